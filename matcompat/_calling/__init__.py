@@ -1,0 +1,1 @@
+"""MATLAB's conventions: arguments, dimensions, classes, and containers in and out."""

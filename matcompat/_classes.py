@@ -1,0 +1,32 @@
+"""MATLAB's classes and sizes, as NumPy arrays carry them."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+
+_CLASS_BY_DTYPE_NAME = {
+    "float64": "double",
+    "complex128": "double",
+    "float32": "single",
+    "complex64": "single",
+    "bool": "logical",
+    "object": "cell",
+}
+
+
+def class_of_dtype(dtype: np.dtype[Any]) -> str:
+    """Return MATLAB's name for the class of an array's elements."""
+    if dtype.kind in "US":
+        return "char"
+    return _CLASS_BY_DTYPE_NAME.get(dtype.name, dtype.name)
+
+
+def size_text(shape: tuple[int, ...]) -> str:
+    """Write a shape as MATLAB writes a size: a 1-D array is a row.
+
+    >>> size_text((178, 13)), size_text((4,)), size_text(())
+    ('178×13', '1×4', '1×1')
+    """
+    return "×".join(map(str, (1,) * (2 - len(shape)) + shape))

@@ -1,0 +1,1 @@
+"""MATLAB's command-window layout, for arrays and any mapping."""

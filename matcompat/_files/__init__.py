@@ -1,0 +1,1 @@
+"""load, save, readmatrix and writematrix, and the file formats under them."""

@@ -1,0 +1,1 @@
+"""sim: reading a saved network, its functions, and the forward pass."""

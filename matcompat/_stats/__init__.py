@@ -1,0 +1,1 @@
+"""zscore, normalize, rescale, mean and std."""
