@@ -50,11 +50,11 @@ class Struct(MutableMapping[str, Any]):
 
     # Properties, unlike methods, win over fields of the same name.
     @property
-    def keys(self) -> Callable[[], KeysView[str]]:  # type: ignore[override]
+    def keys(self) -> Callable[[], KeysView[str]]:
         return self.__dict__.keys
 
     @property
-    def items(self) -> Callable[[], ItemsView[str, Any]]:  # type: ignore[override]
+    def items(self) -> Callable[[], ItemsView[str, Any]]:
         return self.__dict__.items
 
     def __getitem__(self, name: str) -> Any:
