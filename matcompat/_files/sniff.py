@@ -1,0 +1,29 @@
+"""Recognise files that people get in place of the data that they wanted."""
+
+_HTML_OPENINGS = (b"<!doctype html", b"<html", b"<head", b"<body", b"<table", b"<meta")
+
+
+def foreign_format(head: bytes) -> str | None:
+    """From a file's first 1024 bytes, say what it is instead of data and how to get the data.
+
+    >>> foreign_format(b"<!DOCTYPE html>")[:19]
+    'It is an HTML page,'
+    >>> foreign_format(b"1,2,3") is None
+    True
+    """
+    start = head.removeprefix(b"\xef\xbb\xbf").lstrip().lower()
+    if start.startswith(b"version https://git-lfs."):
+        return "It is a Git LFS pointer, not the data. Fetch the real file with 'git lfs pull'."
+    if start.startswith(b"<") and any(opening in start for opening in _HTML_OPENINGS):
+        return "It is an HTML page, not the data. Download the raw file, not the page about it."
+    if start.startswith((b"#", b"%")) and b" name: " in start and _has_octave_type_line(start):
+        return "It is in Octave's text format. In Octave, load it and save it with 'save -v7'."
+    return None
+
+
+def _has_octave_type_line(start: bytes) -> bool:
+    lines = [line[1:] for line in start.splitlines() if line]
+    for index, line in enumerate(lines[:-1]):
+        if line.startswith(b" name: ") and lines[index + 1].startswith(b" type: "):
+            return True
+    return False

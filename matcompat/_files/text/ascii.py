@@ -1,0 +1,49 @@
+"""Text as `load` reads it and `save -ascii` writes it: equally long rows of numbers only."""
+
+from collections.abc import Iterator, Mapping
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from matcompat._classes import Array, size_text
+from matcompat._errors import FileFormatError
+from matcompat._files.text.digits import formatted_rows, real_or_complex_array
+from matcompat._files.text.source import UnreadableError, read_text
+from matcompat._files.text.strict import strict_matrix
+
+
+def read_ascii(path: Path) -> Array:
+    """Read a text file of numbers as a 2-D double array, or say which line is not one."""
+    try:
+        return strict_matrix(read_text(path))
+    except UnreadableError as error:
+        raise FileFormatError(f"load: cannot read '{path}'. {error}") from None
+
+
+def ascii_chunks(variables: Mapping[str, Any], *, double: bool, tabs: bool) -> Iterator[bytes]:
+    """Return the text of `save -ascii` in pieces. Bad values are refused before the first."""
+    matrices = [_real_matrix(name, value) for name, value in variables.items()]
+    value_format = ("%25.16e" if double else "%16.7e") + ("\t" if tabs else "")
+    return chain.from_iterable(
+        formatted_rows(matrix, value_format * matrix.shape[1] + "\n") for matrix in matrices
+    )
+
+
+def _real_matrix(name: str, value: object) -> Array:
+    subject = f"save: with '-ascii', '{name}'"
+    if isinstance(value, str):
+        value = np.frombuffer(value.encode("utf-16-le", "surrogatepass"), "<u2")
+    matrix = real_or_complex_array(value, subject)
+    if matrix.ndim > 2:
+        raise ValueError(
+            f"{subject} must be two-dimensional, got {size_text(matrix.shape)}. "
+            "Reshape it, or save it in a MAT-file."
+        )
+    if matrix.dtype.kind == "c":
+        raise ValueError(
+            f"{subject} would lose its imaginary part. "
+            "Save its .real and .imag as two variables, or save it in a MAT-file."
+        )
+    return matrix

@@ -1,0 +1,38 @@
+"""Matrices as lines of text, a piece at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from matcompat._classes import Array
+
+_VALUES_PER_CHUNK = 1 << 14
+
+
+def real_or_complex_array(value: object, subject: str) -> Array:
+    """Return numbers as an array of at least two dimensions, with masked entries as NaN."""
+    if hasattr(value, "toarray"):
+        raise TypeError(f"{subject} is sparse. Convert it with .toarray() first.")
+    try:
+        array = np.asanyarray(value)
+    except ValueError:
+        raise ValueError(f"{subject} has rows of different lengths. Pad them with NaN.") from None
+    if array.dtype.kind not in "biufc":
+        raise TypeError(
+            f"{subject} must hold numbers only, got {type(value).__name__} of dtype {array.dtype}. "
+            "Convert it to a numeric array, or save it in a MAT-file."
+        )
+    if np.ma.is_masked(array):
+        array = np.where(np.ma.getmaskarray(array), np.nan, np.asarray(array))
+    return np.atleast_2d(np.asarray(array))
+
+
+def formatted_rows(matrix: Array, row_format: str) -> Iterator[bytes]:
+    """Apply a % format to each row, spelling NaN and Inf as MATLAB does."""
+    if matrix.size == 0:
+        return
+    step = max(1, _VALUES_PER_CHUNK // matrix.shape[1])
+    for start in range(0, len(matrix), step):
+        rows = matrix[start : start + step]
+        chunk = (row_format.encode() * len(rows)) % tuple(rows.ravel().tolist())
+        yield chunk.replace(b"nan", b"NaN").replace(b"inf", b"Inf")

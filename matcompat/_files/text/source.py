@@ -1,0 +1,74 @@
+"""A text file's content, and the quick way to its numbers when every row is clean."""
+
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+
+from matcompat._classes import Array
+from matcompat._files.sniff import foreign_format
+
+ENCODING_ADVICE = (
+    "Save it as UTF-8, or name its encoding with readmatrix's 'Encoding' option, "
+    "such as 'windows-1252' or 'UTF-16'."
+)
+UNDECODED = "\ufffd"
+
+_BLOCK_CHARACTERS = 1 << 16
+
+
+class UnreadableError(Exception):
+    """Why a file cannot be read. The public function adds its own name and the file's."""
+
+
+def read_text(path: Path, encoding: str = "utf-8") -> str:
+    """Return a file's text with every line end as a newline.
+
+    Bytes that do not decode become UNDECODED, which does no harm in a comment or a header.
+    """
+    content = path.read_bytes()
+    if cause := foreign_format(content[:1024]):
+        raise UnreadableError(cause)
+    text = content.decode(encoding, errors="replace")
+    del content
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    # DOS programs end a file with Ctrl-Z.
+    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    if not text or text.isspace():
+        raise UnreadableError("The file is empty.")
+    if "\0" in text:
+        raise UnreadableError(
+            f"It is a binary file, or text in another encoding than {encoding}. "
+            f"If it is text: {ENCODING_ADVICE}"
+        )
+    return text
+
+
+def blocks_of(text: str, start: int = 0) -> Iterator[str]:
+    """Cut text into runs of whole lines, each without its last newline."""
+    while start < len(text):
+        end = text.find("\n", start + _BLOCK_CHARACTERS)
+        if end < 0:
+            end = len(text) - text.endswith("\n")
+        yield text[start:end]
+        start = end + 1
+
+
+def lines_of(text: str, start: int = 0) -> Iterator[str]:
+    """Iterate over lines without holding them all at once."""
+    return chain.from_iterable(block.split("\n") for block in blocks_of(text, start))
+
+
+def clean_numbers(lines: Iterator[str], delimiter: str | None) -> Array | None:
+    """Parse equally long rows of plain numbers, or return None. One line must hold something."""
+    try:
+        return np.loadtxt(lines, delimiter=delimiter, comments=None, ndmin=2)
+    except ValueError:
+        return None
+
+
+def shown(cell: str) -> str:
+    """Quote a cell for a message."""
+    return repr(cell if len(cell) <= 40 else cell[:37] + "...")
