@@ -5,6 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
+from matcompat._display.layout import struct_text
+
 _LARGEST_EXACT_INTEGER = 2**53
 
 
@@ -74,6 +76,9 @@ class Struct(MutableMapping[str, Any]):
 
     def __len__(self) -> int:
         return len(self.__dict__)
+
+    def __repr__(self) -> str:
+        return struct_text(self)
 
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(

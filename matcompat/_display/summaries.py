@@ -1,0 +1,96 @@
+"""A value on one line, as a struct's field or a cell shows it."""
+
+from typing import Any
+
+from matcompat._classes import Array, size_text
+from matcompat._display.formats import Format
+from matcompat._display.numbers import scalar_texts
+from matcompat._display.values import as_array, is_numeric, rows_of_text, size_and_class
+
+_LONGEST_FIELD_TEXT = 1000
+_LINE_BREAKS = str.maketrans("\n\r", "↵←")
+
+
+def field_text(value: Any, format: Format, room: int) -> str:
+    """Show a scalar, text or a row that fits in `room`, and otherwise the size and class."""
+    size, name = size_and_class(value)
+    array = as_array(value)
+    if size == (0, 0) and name == "cell":
+        return "{}"
+    if size == (0, 0) and array is not None and is_numeric(array):
+        return "[]"
+    if size == (0, 0) and name == "char":
+        return "''"
+    if name == "char":
+        text = _quoted_row(value, _LONGEST_FIELD_TEXT)
+    elif array is not None and name == "cell":
+        text = _row_of_cells(array, format, room)
+    else:
+        text = _row(array, format, room)
+    opening, closing = "{}" if name == "cell" else "[]"
+    return text or f"{opening}{size_text(size)} {name}{closing}"
+
+
+def cell_text(value: Any, format: Format, room: int) -> str:
+    """Show what stands between a cell's braces. A cell inside it is never opened."""
+    size, name = size_and_class(value)
+    if name == "char":
+        text = _quoted_row(value, room)
+    else:
+        text = _row(as_array(value), format, room)
+        if text and size == (1, 1):
+            text = f"[{text}]"
+    return text or f"{size_text(size)} {name}"
+
+
+def element_texts(elements: Array, format: Format) -> list[str]:
+    """Write each number, string, date or duration of a flat array."""
+    if is_numeric(elements):
+        return scalar_texts(elements, format)
+    if elements.dtype.kind == "T":
+        return [
+            f'"{text.translate(_LINE_BREAKS)}"' if isinstance(text, str) else "<missing>"
+            for text in elements.tolist()
+        ]
+    if elements.dtype.kind == "M":
+        return [_date_text(str(moment)) for moment in elements]
+    return [str(element) for element in elements]
+
+
+def _date_text(iso: str) -> str:
+    date, _, time = iso.partition("T")
+    if not time:
+        return iso
+    return f"{date} {time.rstrip('0').rstrip('.') if '.' in time else time}"
+
+
+def _is_short_row(array: Array, room: int) -> bool:
+    """Tell whether a row could fit, before any time is spent on writing it."""
+    return array.shape == (1, array.size) and 0 < 2 * array.size <= max(room, 2)
+
+
+def _row(array: Array | None, format: Format, room: int) -> str | None:
+    if array is None or array.dtype.kind in "OV" or not _is_short_row(array, room):
+        return None
+    texts = element_texts(array[0], format)
+    if len(texts) == 1:
+        return texts[0]
+    text = f"[{' '.join(texts)}]"
+    return text if len(text) <= room else None
+
+
+def _row_of_cells(cells: Array, format: Format, room: int) -> str | None:
+    if not _is_short_row(cells, room):
+        return None
+    texts = (cell_text(value, format, room) for value in cells[0])
+    text = "{" + "  ".join(text if text[0] in "['" else f"[{text}]" for text in texts) + "}"
+    return text if len(text) <= room else None
+
+
+def _quoted_row(value: Any, longest: int) -> str | None:
+    array = as_array(value)
+    if array is not None and array.shape == (1, array.size) and array.size <= longest:
+        (value,) = rows_of_text(array)
+    if not isinstance(value, str) or not 0 < len(value) <= longest:
+        return None
+    return f"'{value.translate(_LINE_BREAKS)}'"

@@ -1,0 +1,190 @@
+"""Python values as MATLAB would hold them: a size, a class and, for arrays, the elements."""
+
+import math
+import sys
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from matcompat._classes import Array, class_of_dtype
+
+Size = tuple[int, ...]
+
+_MOST_DIMENSIONS = 32
+_PYTHON_REALS = frozenset({int, float})
+_CLASS_BY_KIND = {"T": "string", "M": "datetime", "m": "duration"}
+_PRINTED_AS = {
+    np.float16: np.float32,
+    np.longdouble: np.float64,
+    np.clongdouble: np.complex128,
+}
+
+
+def size_and_class(value: Any) -> tuple[Size, str]:
+    """Return a value's size and class as MATLAB's `whos` gives them. Nothing lazy is computed.
+
+    >>> size_and_class([1, 2, 3]), size_and_class("wine"), size_and_class({"n": 4})
+    (((1, 3), 'double'), ((1, 4), 'char'), ((1, 1), 'struct'))
+    """
+    if isinstance(value, str):
+        # MATLAB counts UTF-16 units.
+        length = len(value.encode("utf-16-le", "surrogatepass")) // 2
+        return (min(length, 1), length), "char"
+    array = as_array(value)
+    if array is not None:
+        return array.shape, _own_class(value) or _class_of_elements(array.dtype)
+    if is_struct(value):
+        return (1, 1), _own_class(value) or "struct"
+    shape = getattr(value, "shape", None)
+    size = _size(shape) if isinstance(shape, tuple) else (1, 1)
+    return size, _own_class(value) or _class_of_container(value)
+
+
+def as_array(value: Any) -> Array | None:
+    """Return a plain array of two or more dimensions, or None if `value` is no array in memory."""
+    array = _elements(value)
+    if array is None:
+        return None
+    if array.dtype.kind in "US":
+        array = _characters(array)
+    if array.dtype.type in _PRINTED_AS:
+        with np.errstate(all="ignore"):
+            array = array.astype(_PRINTED_AS[array.dtype.type])
+    return array.reshape(_size(array.shape))
+
+
+def computed(value: Any) -> Any:
+    """Return the array behind a pandas object or a lazy array, and any other value as it is."""
+    if is_pandas(value, "DataFrame"):
+        return _numbers_of_pandas(value) if _are_numeric(*value.dtypes) else value
+    if isinstance(value, np.ndarray | np.generic) or not hasattr(type(value), "__array__"):
+        return value
+    if is_pandas(value, "Series", "Index") or hasattr(type(value), "isna"):
+        return _numbers_of_pandas(value) if _are_numeric(value.dtype) else np.asarray(value)
+    return np.asanyarray(value.compute() if hasattr(type(value), "compute") else value)
+
+
+def is_struct(value: Any) -> bool:
+    # One of SciPy's sparse formats is a dict.
+    return isinstance(value, Mapping) and not is_sparse(value)
+
+
+def is_sparse(value: Any) -> bool:
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and bool(sparse.issparse(value))
+
+
+def is_pandas(value: Any, *class_names: str) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and any(
+        isinstance(value, getattr(pandas, name)) for name in class_names
+    )
+
+
+def is_numeric(array: Array) -> bool:
+    return array.dtype.kind in "biufc"
+
+
+def rows_of_text(characters: Array) -> list[str]:
+    return ["".join(row) for row in characters.tolist()]
+
+
+def _size(shape: tuple[Any, ...]) -> Size:
+    """MATLAB's sizes have two entries or more, and no trailing ones after those."""
+    # A lazy array may not know a length yet.
+    size: list[Any] = [n if isinstance(n, int | np.integer) else math.nan for n in shape]
+    while len(size) > 2 and size[-1] == 1:
+        size.pop()
+    return (1,) * (2 - len(size)) + tuple(size)
+
+
+def _own_class(value: Any) -> str | None:
+    name = getattr(value, "matlab_class", None)
+    return name if isinstance(name, str) else None
+
+
+def _class_of_elements(dtype: np.dtype[Any]) -> str:
+    if dtype.names is not None:
+        return "struct"
+    return _CLASS_BY_KIND.get(dtype.kind) or class_of_dtype(dtype)
+
+
+def _class_of_container(value: Any) -> str:
+    if is_pandas(value, "DataFrame"):
+        return "timetable" if value.index.dtype.kind in "Mm" else "table"
+    dtype = getattr(value, "dtype", None)
+    if getattr(dtype, "name", None) == "category":
+        return "categorical"
+    dtype = getattr(dtype, "numpy_dtype", dtype)  # pandas' nullable numbers
+    return _class_of_elements(dtype) if isinstance(dtype, np.dtype) else type(value).__name__
+
+
+def _elements(value: Any) -> Array | None:
+    if isinstance(value, list | tuple | range):
+        if not value:
+            return np.empty((0, 0))
+        numbers = _stacked(value, _MOST_DIMENSIONS)
+        return np.fromiter(value, object, len(value)) if numbers is None else numbers
+    if isinstance(value, np.ma.MaskedArray) and value.dtype.names is None:
+        return _filled(value)
+    if isinstance(value, np.ndarray | np.generic | bool | float | complex):
+        return np.asarray(value)
+    if isinstance(value, int):
+        return np.asarray(_double(value))
+    return np.empty((0, 0)) if value is None else None
+
+
+def _stacked(items: Any, depth: int) -> Array | None:
+    """Return nested sequences as one numeric array, or None if they make a cell array."""
+    if _PYTHON_REALS.issuperset(map(type, items)):
+        return np.array([_double(item) for item in items])
+    parts: list[Array] = []
+    for item in items:
+        if isinstance(item, list | tuple | range):
+            part = _stacked(item, depth - 1) if depth else None
+        else:
+            part = None if item is None else _elements(item)
+        if part is None or not is_numeric(part) or (parts and part.shape != parts[0].shape):
+            return None
+        parts.append(part)
+    return np.array(parts)
+
+
+def _double(number: float) -> float:
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf
+
+
+def _filled(masked: Any) -> Array:
+    if not np.ma.is_masked(masked) or not is_numeric(masked):
+        return np.asarray(masked)
+    floating = masked if masked.dtype.kind in "fc" else masked.astype(np.float64)
+    return np.asarray(floating.filled(np.nan))
+
+
+def _characters(text: Array) -> Array:
+    """Give each character an element. As in SciPy, each longer string runs along a new axis."""
+    if text.dtype.kind == "S":
+        text = np.strings.decode(text, "latin-1")
+    length = text.dtype.itemsize // np.dtype("U1").itemsize
+    if length <= 1:
+        return text
+    characters = np.ascontiguousarray(text, f"U{length}").view("U1").reshape(*text.shape, length)
+    return np.where(characters == "", " ", characters)
+
+
+def _are_numeric(*dtypes: Any) -> bool:
+    return all(dtype.kind in "biufc" for dtype in dtypes)
+
+
+def _numbers_of_pandas(value: Any) -> Array:
+    dtypes = value.dtypes if value.ndim == 2 else [value.dtype]
+    # Nullable and mixed columns would otherwise come back as objects.
+    dtype = np.result_type(bool, *(getattr(dtype, "numpy_dtype", dtype.type) for dtype in dtypes))
+    if not np.asarray(value.isna()).any():
+        return np.asarray(value.to_numpy(dtype))
+    floating = dtype if dtype.kind in "fc" else np.float64
+    return np.asarray(value.astype(floating).to_numpy())
