@@ -1,0 +1,196 @@
+"""Containers, text, structs and the other values that a MAT-file holds."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+import scipy.sparse
+
+from matcompat import Struct
+from matcompat._display.values import size_and_class
+from tests.display.printing import disp_lines, display_lines, display_text
+
+STRING = np.dtypes.StringDType(na_object=np.nan)
+
+
+def cell(*rows):
+    cells = np.empty((len(rows), len(rows[0])), object)
+    for i, j in np.ndindex(cells.shape):
+        cells[i, j] = rows[i][j]
+    return cells
+
+
+def field(value, **options):
+    (line,) = disp_lines({"a": value}, **options)
+    return line.removeprefix("    a: ")
+
+
+@pytest.mark.parametrize(
+    ("x", "expected"),
+    [
+        (3, ["     3"]),
+        (10**30, ["   1.0000e+30"]),
+        ([1, -(10**400)], ["     1  -Inf"]),
+        (range(2), ["     0     1"]),
+        ([(1,), (2,)], ["     1", "     2"]),
+        ([True, 2], ["     1     2"]),
+        (np.array([1, 2], ">i2"), ["  1×2 int16 row vector", "   1   2"]),
+        ([np.uint8([1]), np.uint8([2])], ["  2×1 uint8 column vector", "   1", "   2"]),
+        (np.float16(0.5), ["  single", "    0.5000"]),
+        (np.ma.array([1, 2], mask=[0, 1]), ["     1   NaN"]),
+        ([1, np.ma.masked], ["     1   NaN"]),
+        (np.eye(2).view(np.matrix), ["     1     0", "     0     1"]),
+        ("wine", ["    'wine'"]),
+        (np.array([list("ab"), list("cd")]), ["  2×2 char array", "    'ab'", "    'cd'"]),
+        (np.array(["ab", "c"]), ["  2×2 char array", "    'ab'", "    'c '"]),
+        (np.array("wine", STRING), ['    "wine"']),
+        (
+            np.array([["a", "b"], ["long", np.nan]], STRING),
+            ["  2×2 string array", '    "a"       "b"', '    "long"    <missing>'],
+        ),
+        (np.datetime64("2020-01-02T03:04:00", "ns"), ["  datetime", "    2020-01-02 03:04:00"]),
+        (np.array([5, "NaT"], "m8[s]"), ["  1×2 duration array", "    5 seconds    NaT"]),
+        (["a", 1], ["  1×2 cell array", "    {'a'}    {[1]}"]),
+        ([[1, 2], [3]], ["  1×2 cell array", "    {[1 2]}    {[3]}"]),
+        (
+            cell([1, "a"], [0.5, np.ones((2, 3))], [None, {}]),
+            [
+                "  3×2 cell array",
+                "    {[       1]}    {'a'       }",
+                "    {[  0.5000]}    {2×3 double}",
+                "    {0×0 double}    {1×1 struct}",
+            ],
+        ),
+        (
+            scipy.sparse.dok_array([[0, 2.0], [0.5, 0]]),
+            ["  2×2 sparse double matrix", "   (2,1)       0.5000", "   (1,2)       2.0000"],
+        ),
+        (scipy.sparse.csc_array((2, 3)), ["  2×3 sparse double matrix", "    All zero"]),
+        (scipy.sparse.coo_array([0, 2.0]), ["  1×2 sparse double matrix", "   (1,2)        2"]),
+    ],
+)
+def test_display(x, expected):
+    assert display_lines(x) == ["x =", *expected]
+
+
+def test_disp_prints_text_bare():
+    assert disp_lines("two\nlines") == ["two", "lines"]
+    assert disp_lines(np.array(["ab", "cd"])) == ["ab", "cd"]
+
+
+def test_cells_wrap():
+    assert disp_lines(["abc", "def", "g"], width=23, compact=True) == [
+        "  Columns 1 through 2",
+        "    {'abc'}    {'def'}",
+        "  Column 3",
+        "    {'g'}",
+    ]
+
+
+def test_pandas():
+    pd = pytest.importorskip("pandas")
+    frame = pd.DataFrame({"n": pd.array([1, None]), "ok": [True, False], "x": [3.0, 4.0]})
+    assert disp_lines(frame) == ["     1     1     3", "   NaN     0     4"]
+    assert display_lines(frame["ok"]) == ["x =", "  1×2 logical array", "   1   0"]
+    assert disp_lines(frame["n"]) == ["     1   NaN"]
+    assert field(frame) == "[2×3 table]"
+    assert field(frame.set_index(pd.to_timedelta([1, 2], "s"))) == "[2×3 timetable]"
+    assert field(pd.Categorical(["a", "b"])) == "[1×2 categorical]"
+    name, heading, *rows = display_lines(pd.DataFrame({"wine": ["red"], "n": [4]}))
+    assert (name, heading) == ("x =", "  1×2 table")
+    assert [row.split() for row in rows] == [["wine", "n"], ["0", "red", "4"]]
+
+
+def test_lazy_arrays_are_computed_only_when_printed_alone():
+    da = pytest.importorskip("dask.array")
+    computed_blocks = []
+
+    def record(block):
+        computed_blocks.append(block)
+        return block
+
+    lazy = da.ones(2).map_blocks(record, meta=np.empty(0))
+    assert repr(Struct(a=lazy, b=[lazy], c=lazy[lazy > 0])).splitlines()[2:] == [
+        "    a: [1×2 double]",
+        "    b: {[1×2 double]}",
+        "    c: [1×nan double]",
+    ]
+    assert not computed_blocks
+    assert disp_lines(lazy) == ["     1     1"]
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        (True, "1"),
+        (np.int8(-3), "-3"),
+        (1 - 2j, "1.0000 - 2.0000i"),
+        ([0.5, 1, 2000.5, np.nan], "[0.5000 1 2.0005e+03 NaN]"),
+        (np.ones(35), "[" + "1 " * 34 + "1]"),
+        (np.ones(36), "[1×36 double]"),
+        (np.ones((2, 1), bool), "[2×1 logical]"),
+        (None, "[]"),
+        (np.empty((0, 0)), "[]"),
+        (np.empty((1, 0)), "[1×0 double]"),
+        ("", "''"),
+        ("a\nb", "'a↵b'"),
+        ("a" * 1001, "[1×1001 char]"),
+        (np.array(["ab", "cd"]), "[2×2 char]"),
+        (np.array(["a", "b"], STRING), '["a" "b"]'),
+        (np.empty((0, 0), object), "{}"),
+        (cell(["a", 1, np.eye(2)]), "{'a'  [1]  [2×2 double]}"),
+        (cell([1], [2]), "{2×1 cell}"),
+        (Struct(), "[1×1 struct]"),
+        (Struct.of_class("network", {}), "[1×1 network]"),
+        (np.empty((1, 3), [("a", object)]), "[1×3 struct]"),
+        (scipy.sparse.eye_array(3, dtype=bool), "[3×3 logical]"),
+        (SimpleNamespace(matlab_class="function_handle"), "[1×1 function_handle]"),
+        (SimpleNamespace(matlab_class="table", shape=(3, 2)), "[3×2 table]"),
+        (np.float64, "[1×1 type]"),
+        ({1, 2}, "[1×1 set]"),
+    ],
+)
+def test_field(value, expected):
+    assert field(value) == expected
+
+
+def test_a_struct_prints_the_same_everywhere():
+    s = Struct(name="wine", n=4)
+    body = "  struct with fields:\n\n    name: 'wine'\n       n: 4"
+    assert repr(s) == str(s) == body
+    assert display_text(s, "s") == f"\ns = \n\n{body}\n\n"
+    assert display_text(dict(s), "s", compact=True) == f"s = \n{body}\n"
+
+
+def test_struct_headings():
+    assert repr(Struct()) == "  struct with no fields."
+    assert disp_lines({}) == ["  struct with no fields."]
+    assert repr(Struct.of_class("network", {"b": 1})).startswith("  network object with fields:")
+
+
+def test_struct_arrays():
+    structs = np.array([(1, "a"), (2, "b")], [("n", object), ("t", object)])
+    heading = "  1×2 struct array with fields:"
+    assert display_lines(structs) == ["x = ", heading, "", "    n", "    t"]
+    assert disp_lines(structs[1]) == ["    n: 2", "    t: 'b'"]
+
+
+@pytest.mark.parametrize("name", ["keys", "items", "values", "dtype", "shape", "matlab_class"])
+def test_fields_named_like_attributes(name):
+    s = Struct({name: "a"})
+    assert repr(s) == f"  struct with fields:\n\n    {name}: 'a'"
+    assert disp_lines(s) == [f"    {name}: 'a'"]
+
+
+def test_values_that_hold_themselves():
+    s = Struct(items_=[])
+    s.items_ += [s.items_, s.items_]
+    s.me = s
+    assert repr(s).splitlines()[2:] == [
+        "    items_: {[1×2 cell]  [1×2 cell]}",
+        "        me: [1×1 struct]",
+    ]
+
+
+def test_text_is_measured_in_utf16_units():
+    assert size_and_class("a😀") == ((1, 3), "char")
