@@ -12,6 +12,7 @@ from matcompat._classes import Array, class_of_dtype
 Size = tuple[int, ...]
 
 _MOST_DIMENSIONS = 32
+_NUMERIC_KINDS = "biufc"
 _PYTHON_REALS = frozenset({int, float})
 _CLASS_BY_KIND = {"T": "string", "M": "datetime", "m": "duration"}
 _PRINTED_AS = {
@@ -57,11 +58,13 @@ def as_array(value: Any) -> Array | None:
 def computed(value: Any) -> Any:
     """Return the array behind a pandas object or a lazy array, and any other value as it is."""
     if is_pandas(value, "DataFrame"):
-        return _numbers_of_pandas(value) if _are_numeric(*value.dtypes) else value
+        has_numbers = value.size and all(dtype.kind in _NUMERIC_KINDS for dtype in value.dtypes)
+        columns = (_column_of_pandas(column) for _, column in value.items())
+        return np.column_stack(list(columns)) if has_numbers else value
+    if is_pandas(value, "Series", "Index") or hasattr(type(value), "isna"):
+        return _column_of_pandas(value)
     if isinstance(value, np.ndarray | np.generic) or not hasattr(type(value), "__array__"):
         return value
-    if is_pandas(value, "Series", "Index") or hasattr(type(value), "isna"):
-        return _numbers_of_pandas(value) if _are_numeric(value.dtype) else np.asarray(value)
     return np.asanyarray(value.compute() if hasattr(type(value), "compute") else value)
 
 
@@ -83,7 +86,7 @@ def is_pandas(value: Any, *class_names: str) -> bool:
 
 
 def is_numeric(array: Array) -> bool:
-    return array.dtype.kind in "biufc"
+    return array.dtype.kind in _NUMERIC_KINDS
 
 
 def rows_of_text(characters: Array) -> list[str]:
@@ -176,15 +179,9 @@ def _characters(text: Array) -> Array:
     return np.where(characters == "", " ", characters)
 
 
-def _are_numeric(*dtypes: Any) -> bool:
-    return all(dtype.kind in "biufc" for dtype in dtypes)
-
-
-def _numbers_of_pandas(value: Any) -> Array:
-    dtypes = value.dtypes if value.ndim == 2 else [value.dtype]
-    # Nullable and mixed columns would otherwise come back as objects.
-    dtype = np.result_type(bool, *(getattr(dtype, "numpy_dtype", dtype.type) for dtype in dtypes))
-    if not np.asarray(value.isna()).any():
-        return np.asarray(value.to_numpy(dtype))
-    floating = dtype if dtype.kind in "fc" else np.float64
-    return np.asarray(value.astype(floating).to_numpy())
+def _column_of_pandas(column: Any) -> Array:
+    if hasattr(column.dtype, "numpy_dtype") and column.dtype.kind in _NUMERIC_KINDS:
+        # Nullable numbers, which NumPy may otherwise receive as objects.
+        filled = np.asarray(column.to_numpy(column.dtype.numpy_dtype, na_value=False))
+        return _filled(np.ma.array(filled, mask=np.asarray(column.isna())))
+    return np.asarray(column)

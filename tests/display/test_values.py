@@ -92,7 +92,10 @@ def test_pandas():
     frame = pd.DataFrame({"n": pd.array([1, None]), "ok": [True, False], "x": [3.0, 4.0]})
     assert disp_lines(frame) == ["     1     1     3", "   NaN     0     4"]
     assert display_lines(frame["ok"]) == ["x =", "  1×2 logical array", "   1   0"]
-    assert disp_lines(frame["n"]) == ["     1   NaN"]
+    assert disp_lines(frame["n"]) == disp_lines(frame["n"].array) == ["     1   NaN"]
+    assert disp_lines(pd.array([True, None])) == ["     1   NaN"]
+    assert disp_lines(frame.assign(x=1j))[1].split()[:3] == ["NaN", "+", "0.0000i"]
+    assert display_lines(pd.DataFrame()) == ["x =", "  0×0 empty table"]
     assert field(frame) == "[2×3 table]"
     assert field(frame.set_index(pd.to_timedelta([1, 2], "s"))) == "[2×3 timetable]"
     assert field(pd.Categorical(["a", "b"])) == "[1×2 categorical]"
