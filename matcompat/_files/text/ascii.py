@@ -8,18 +8,15 @@ from typing import Any
 import numpy as np
 
 from matcompat._classes import Array, size_text
-from matcompat._errors import FileFormatError
-from matcompat._files.text.digits import formatted_rows, real_or_complex_array
-from matcompat._files.text.source import UnreadableError, read_text
+from matcompat._files.text.digits import formatted_rows, numeric_array
+from matcompat._files.text.source import naming_file, read_text
 from matcompat._files.text.strict import strict_matrix
 
 
 def read_ascii(path: Path) -> Array:
     """Read a text file of numbers as a 2-D double array, or say which line is not one."""
-    try:
+    with naming_file("load", path):
         return strict_matrix(read_text(path))
-    except UnreadableError as error:
-        raise FileFormatError(f"load: cannot read '{path}'. {error}") from None
 
 
 def ascii_chunks(variables: Mapping[str, Any], *, double: bool, tabs: bool) -> Iterator[bytes]:
@@ -35,7 +32,7 @@ def _real_matrix(name: str, value: object) -> Array:
     subject = f"save: with '-ascii', '{name}'"
     if isinstance(value, str):
         value = np.frombuffer(value.encode("utf-16-le", "surrogatepass"), "<u2")
-    matrix = real_or_complex_array(value, subject)
+    matrix = numeric_array(value, subject)
     if matrix.ndim > 2:
         raise ValueError(
             f"{subject} must be two-dimensional, got {size_text(matrix.shape)}. "

@@ -1,12 +1,14 @@
 """A text file's content, and the quick way to its numbers when every row is clean."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
 from matcompat._classes import Array
+from matcompat._errors import FileFormatError
 from matcompat._files.sniff import foreign_format
 
 ENCODING_ADVICE = (
@@ -22,16 +24,28 @@ class UnreadableError(Exception):
     """Why a file cannot be read. The public function adds its own name and the file's."""
 
 
+@contextmanager
+def naming_file(function: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UnreadableError as error:
+        raise FileFormatError(f"{function}: cannot read '{path}'. {error}") from None
+
+
+def read_content(path: Path) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        content = file.readall()
+    if cause := foreign_format(content[:1024]) if content else "The file is empty.":
+        raise UnreadableError(cause)
+    return content
+
+
 def read_text(path: Path, encoding: str = "utf-8") -> str:
     """Return a file's text with every line end as a newline.
 
     Bytes that do not decode become UNDECODED, which does no harm in a comment or a header.
     """
-    content = path.read_bytes()
-    if cause := foreign_format(content[:1024]):
-        raise UnreadableError(cause)
-    text = content.decode(encoding, errors="replace")
-    del content
+    text = read_content(path).decode(encoding, errors="replace")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     # DOS programs end a file with Ctrl-Z.

@@ -15,51 +15,99 @@ from matcompat._files.text.source import (
 
 _NUMBER = r"(?ai)[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[ed][+-]?\d+)?|nan|inf|infinity)"
 _COMMA_IN_NUMBER = (
-    r"(?<![^\s;])[+-]?(?:\d+(?:\.\d{3})*,\d+(?:[eEdD][+-]?\d+)?|\d{1,3}(?:,\d{3})+(?:\.\d*)?)"
+    r"(?<![^\s;])([+-]?(?:\d+(?:\.\d{3})*,\d+(?:[eEdD][+-]?\d+)?|\d{1,3}(?:,\d{3})+(?:\.\d*)?))"
     r",?(?![^\s;])"
 )
 _BLANK_IN_NUMBER = r"(?:^|[,;\t]) *([+-]?\d{1,3}(?: \d{3})+(?:\.\d*)?) *(?:$|[,;\t])"
+_PADDED_DECIMALS = r"^([+-]?\d+,0\d+|-0,\d+)$"
+_PERCENTAGE = r"^[^%]*?(?<![\d.])([\d.]++%)[\s,;]+[+-]?\.?\d[\d\s.,;%+-]*$"
+_ONE_OR_TWO = "may be one number or two"
+_FIRST_LINES = 1 << 16
 _TO_BLANKS = str.maketrans(",;dD", "  ee")
 
 
 def strict_matrix(text: str) -> Array:
     if "%" in text:
+        # '12%,13%' would otherwise be read as 12 and a comment.
+        if re.search(r"%(?<=\d%)", text):
+            _refuse(text, _PERCENTAGE, "may be a percentage, but % starts a comment")
         text = re.sub("%.*", "", text)
     if not re.search(r"[^\s,;]", text):
         raise UnreadableError("It holds no numbers.")
-    separators = [separator for separator in ",;\t" if separator in text]
+    delimiter = next((sign for sign in ";,\t" if sign in text), None)
+    matrix = _evenly_separated(text, delimiter)
+    if matrix is None:
+        matrix = _freely_separated(text)
+    if delimiter and matrix.shape[1] == 2 and "." not in text and re.search(r",0\d|-0,", text):
+        _refuse(text, _PADDED_DECIMALS, _ONE_OR_TWO)
+    return matrix
+
+
+def _evenly_separated(text: str, delimiter: str | None) -> Array | None:
     # NumPy would take a no-break space inside a number for a separator.
+    if not text.isascii():
+        return None
+    if delimiter and delimiter + "\n" in text[:_FIRST_LINES]:
+        text = text.replace(delimiter + "\n", "\n")
+    return clean_numbers(lines_of(text), delimiter)
+
+
+def _freely_separated(text: str) -> Array:
+    matrix = None
     if text.isascii():
-        matrix = clean_numbers(lines_of(text), separators[0] if separators else None)
-        if matrix is not None:
-            return matrix
         matrix = clean_numbers(lines_of(text.translate(_TO_BLANKS)), None)
-        if matrix is not None:
-            _refuse_split_numbers(text)
-            return matrix
-    _refuse_split_numbers(text)
-    raise UnreadableError(_first_fault(text))
+    if "," in text:
+        _refuse(text, _COMMA_IN_NUMBER, _ONE_OR_TWO, alone=False)
+    if matrix is None:
+        raise UnreadableError(_first_fault(text))
+    for delimiter in ",;\t":
+        if delimiter in text:
+            _refuse(text, _BLANK_IN_NUMBER, _ONE_OR_TWO, alone=False)
+            _refuse_empty_cells(text, delimiter)
+            break
+    return matrix
 
 
-def _rows(text: str) -> Iterator[tuple[int, str]]:
+def _rows(text: str) -> Iterator[tuple[int, str, str]]:
+    """Yield each line that holds something: its number, itself, and itself stripped."""
     for number, line in enumerate(lines_of(text), 1):
         if row := line.strip(" \t\f\v,;"):
-            yield number, row
+            yield number, line, row
 
 
-def _refuse_split_numbers(text: str) -> None:
-    for number, row in _rows(text):
-        found = re.search(_COMMA_IN_NUMBER, row)
-        if found and found[0] != row:
+def _refuse(text: str, pattern: str, doubt: str, *, alone: bool = True) -> None:
+    """Refuse the first match, or with `alone` false the first that is not its whole row."""
+    search = re.compile(pattern).search
+    for number, _, row in _rows(text):
+        found = search(row)
+        if found and (alone or found[1] != row):
             raise UnreadableError(
-                f"On line {number}, {shown(found[0])} may be one number or two. "
-                "Use readmatrix, which reads decimal commas and thousands separators."
+                f"On line {number}, {shown(found[1])} {doubt}. "
+                "Use readmatrix, whose options say how numbers are written."
             )
+
+
+def _refuse_empty_cells(text: str, delimiter: str) -> None:
+    """Repeated separators count once, unless that would move values to other columns."""
+    first_holes = None
+    fault = None
+    for number, line, _ in _rows(text):
+        holes = [not cell.strip() for cell in line.split(delimiter)]
+        first_holes = first_holes or holes
+        if len(holes) != len(first_holes):
+            return
+        if holes != first_holes:
+            fault = fault or number
+    if fault:
+        raise UnreadableError(
+            f"Line {fault} has its empty cells in other columns than the lines above. "
+            "Use readmatrix, which reads empty cells as NaN."
+        )
 
 
 def _first_fault(text: str) -> str:
     first_line = width = 0
-    for number, row in _rows(text):
+    for number, _, row in _rows(text):
         cells = re.split(r"[ \t\f\v,;]+", row)
         for cell in cells:
             if UNDECODED in cell:

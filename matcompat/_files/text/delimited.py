@@ -1,0 +1,181 @@
+"""A table from text, as `readmatrix` reads it."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from matcompat._classes import Array
+from matcompat._files.text.cells import Row, is_dressed_number, is_word
+from matcompat._files.text.layout import SAMPLE_ROWS, Layout, find_layout, without_notes
+from matcompat._files.text.notation import sign_in
+from matcompat._files.text.options import BLANKS, ReadOptions
+from matcompat._files.text.separators import (
+    find_delimiter,
+    refuse_gaps,
+    refuse_one_split_column,
+    refusing_slipped_cells,
+    split_rows,
+)
+from matcompat._files.text.source import UnreadableError, clean_numbers, lines_of
+from matcompat._files.text.table import Table, table_of
+
+
+def text_table(text: str, options: ReadOptions) -> Table:
+    if options == ReadOptions(is_spreadsheet=False) and (table := _plain_table(text)):
+        return table
+    return _detected_table(_without_comments(text, options.comments), options)
+
+
+def _plain_table(text: str) -> Table | None:
+    """Read the commonest file without detection: plain numbers, at most under a line of names."""
+    header, start = "", 0
+    line = _line_at(text, 0)
+    if not re.match(r" *[+-]?\.?\d", line):
+        header, start = line, len(line) + 1
+        line = _line_at(text, start)
+    delimiter = next((sign for sign in ",;\t" if sign in line), None)
+    if not line.strip() or not text.isascii():
+        return None
+    names = header.split(delimiter) if header else []
+    if not all(re.match(' *"?[A-Za-z]', name) and is_word(name) for name in names):
+        return None
+    if header.count('"') % 2 or (names and is_dressed_number(names[0])):
+        return None
+    # Each such line may be one number with a decimal comma or with thousands set apart.
+    if not header and re.fullmatch(r" *[+-]?(?:[\d.]+,\d+|\d{1,3}(?:[, ]\d{3})+[.\d]*) *", line):
+        return None
+    matrix = clean_numbers(lines_of(text, start), delimiter)
+    if matrix is None or len(names) not in (0, matrix.shape[1]):
+        return None
+    return Table(matrix, 1 if header else 0, {})
+
+
+def _detected_table(text: str, options: ReadOptions) -> Table:
+    first_row, last_row, columns = options.area
+    announced = re.match(r'"?sep=([^\w\n])"?\n', text)
+    if last_row is not None:
+        text = text[: _start_of_row(text, last_row + 1)]
+    top = first_row or (2 if announced else 1)
+    start = _start_of_row(text, top)
+    delimiters = options.delimiters or (announced.groups() if announced else ())
+    if delimiters:
+        text, delimiter = _with_one_delimiter(text, delimiters)
+    else:
+        delimiter = find_delimiter(_sample(text, start), options.marks)
+    if delimiter != ";" and ";" in text:
+        # Rows copied from MATLAB code end in a semicolon.
+        text = text.replace(";\n", "\n").removesuffix(";")
+
+    def rows_from(row: int) -> Iterator[Row]:
+        return split_rows(_numbered(text, row), delimiter)
+
+    def sample_from(row: int) -> tuple[list[str], list[Row]]:
+        lines = _sample(text, _start_of_row(text, row))
+        whole = (line for line in lines if line.count('"') % 2 == 0)
+        return lines, [row for line in whole for row in split_rows([(0, line)], delimiter)]
+
+    lines, sample = sample_from(top)
+    if not lines:
+        raise UnreadableError("It holds no numbers in the part that was asked for.")
+    if first_row is None:
+        layout = find_layout(rows_from(top), sample)
+        lines, sample = sample_from(layout.first_row)
+    else:
+        layout = Layout(first_row, max((len(cells) for _, cells in sample), default=1))
+    header_lines = layout.first_row - 1
+    if not delimiters:
+        refuse_one_split_column(lines, delimiter, layout)
+
+    body = text[_start_of_row(text, layout.first_row) :]
+    decimal = options.decimal or _evident_decimal(body, delimiter, sample)
+    matrix = None if options.missing else _clean_body(body, delimiter, decimal)
+    del body
+
+    def checked(rows: Iterator[Row]) -> Iterator[Row]:
+        return rows if delimiters else refusing_slipped_cells(rows, delimiter, layout, sample)
+
+    def data_rows() -> Iterator[Row]:
+        rows = checked(without_notes(rows_from(layout.first_row), layout))
+        return ((number, cells[columns]) for number, cells in rows) if columns else rows
+
+    if matrix is not None and layout.header_width <= matrix.shape[1]:
+        # The rows are equally long, so a few show whether they are longer than the header.
+        list(islice(data_rows(), SAMPLE_ROWS))
+        if columns is None:
+            return Table(matrix, header_lines, {})
+        if matrix[:, columns].size:
+            return Table(matrix[:, columns].copy(), header_lines, {})
+    if delimiter == BLANKS and not delimiters:
+        refuse_gaps(_numbered(text, layout.first_row), lines, layout.usual_width)
+    # Names with no values under them are columns too, but the words of a title are not.
+    named = min([layout.header_width, *(len(cells) for _, cells in sample[:1])])
+    least_width = len(range(named)[columns or slice(None)])
+    return table_of(
+        data_rows, options, header_lines=header_lines, least_width=least_width, decimal=decimal
+    )
+
+
+def _evident_decimal(body: str, delimiter: str, sample: list[Row]) -> str | None:
+    """Return the decimal separator if no look at every cell is needed to know it."""
+    has_commas = "," in body or "\uff0c" in body
+    if not has_commas or (delimiter == "," and '"' not in body and "\uff0c" not in body):
+        return "."
+    if "." not in body and any(sign_in(cell) == "," for _, row in sample for cell in row[:50]):
+        return ","
+    return None
+
+
+def _clean_body(body: str, delimiter: str, decimal: str | None) -> Array | None:
+    if not body.isascii() or not body.strip() or (decimal == "," and "." in body):
+        return None
+    if decimal == "," and delimiter != ",":
+        body = body.replace(",", ".")
+    return clean_numbers(lines_of(body), None if delimiter == BLANKS else delimiter)
+
+
+def _without_comments(text: str, marks: tuple[str, ...]) -> str:
+    """Blank out comments. Their line ends stay, so that rows keep their numbers."""
+    if not marks:
+        return text
+    opening, *closing = map(re.escape, marks)
+    comment = f"{opening}(?s:.*?)(?:{closing[0]}|\\Z)" if closing else f"{opening}.*"
+    return re.sub(
+        f'("[^"\n]*")|{comment}', lambda found: found[1] or "\n" * found[0].count("\n"), text
+    )
+
+
+def _with_one_delimiter(text: str, delimiters: tuple[str, ...]) -> tuple[str, str]:
+    if len(delimiters) == len(delimiters[0]) == 1:
+        return text, delimiters[0]
+    signs = "|".join(map(re.escape, sorted(set(delimiters) - {BLANKS}, key=len, reverse=True)))
+    if BLANKS in delimiters:
+        text = re.sub("(?m)^ +", "", text)
+        signs = f"(?: ++(?:{signs})?|{signs}) *" if signs else " +"
+    return re.sub(f'("[^"]*")|{signs}', lambda found: found[1] or "\t", text), "\t"
+
+
+def _line_at(text: str, start: int) -> str:
+    end = text.find("\n", start)
+    return text[start:] if end < 0 else text[start:end]
+
+
+def _start_of_row(text: str, row: int) -> int:
+    return min(len(text), sum(len(line) + 1 for line in islice(lines_of(text), row - 1)))
+
+
+def _numbered(text: str, first_row: int) -> Iterator[tuple[int, str]]:
+    return enumerate(lines_of(text, _start_of_row(text, first_row)), first_row)
+
+
+def _sample(text: str, start: int) -> list[str]:
+    """Return lines from all over the text, or all lines of a short one."""
+    step = (len(text) - start) // SAMPLE_ROWS
+    lines = []
+    while start < len(text):
+        line = _line_at(text, start)
+        if line.strip():
+            lines.append(line)
+            start = text.find("\n", start + max(len(line), step)) + 1 or len(text)
+        else:
+            start += len(line) + 1
+    return lines

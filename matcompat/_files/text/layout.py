@@ -1,0 +1,171 @@
+"""Which rows of a file are its table, and which are titles, headers and notes."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
+
+from matcompat._files.text.cells import (
+    Row,
+    filled_width,
+    is_dressed_number,
+    is_empty,
+    is_missing_marker,
+    is_number,
+    is_word,
+)
+from matcompat._files.text.source import UnreadableError, shown
+
+SAMPLE_ROWS = 40
+
+_COLUMNS_LOOKED_AT = 200
+_ROWS_OF_EXPORT_DETAILS = 20
+
+
+class Layout(NamedTuple):
+    first_row: int
+    usual_width: int
+    header_width: int = 0
+    starts_with_numbers: bool = False
+
+
+def find_layout(rows: Iterable[Row], sample: Iterable[Row]) -> Layout:
+    """Find the first row of data, judging `rows` by a sample from all over the file."""
+    width, numeric = _usual_shape(sample)
+    rows = iter(rows)
+    kept: list[Row] = []
+    header_width = 0
+    has_names = False
+    for number, cells in rows:
+        filled = filled_width(cells)
+        if not filled:
+            continue
+        role = _role(cells[: min(filled, _COLUMNS_LOOKED_AT)], filled < width, numeric, has_names)
+        if role == "unclear":
+            raise _header_or_data(number, cells)
+        if role == "names" or (role == "title" and not kept):
+            kept, header_width = [], filled
+            has_names |= role == "names" and filled >= width
+            continue
+        kept.append((number, cells))
+        if role != "data":
+            continue
+        if has_names or is_number(cells[0]):
+            break
+        if _counts_columns(cells):
+            raise _header_or_data(number, cells)
+        # Lines such as "Samples,178" look like labelled data until a header follows them.
+        header = _header_after_gap(rows, numeric)
+        if header is None:
+            break
+        kept, header_width, has_names = [], filled_width(header), True
+    if not kept:
+        raise UnreadableError("It holds no numbers.")
+    return Layout(kept[0][0], width, header_width, 0 in numeric)
+
+
+def without_notes(rows: Iterable[Row], layout: Layout) -> Iterator[Row]:
+    """Leave out comment lines, and lines of text below the table."""
+    if not layout.starts_with_numbers:
+        yield from rows
+        return
+    held: list[Row] = []
+    for row in rows:
+        cells = row[1]
+        first = cells[0] if cells else ""
+        if isinstance(first, str) and not first[-1:].isdigit():
+            if _is_comment(first):
+                continue
+            if filled_width(cells) <= 1 and _may_be_footer(first, layout):
+                held.append(row)
+                continue
+        elif _is_comment(first):
+            continue
+        if held and filled_width(cells):
+            yield from held
+            held.clear()
+        yield row
+
+
+def _is_comment(first: object) -> bool:
+    return isinstance(first, str) and (first[:1] == "%" or first[:2] in ("#", "# ", "##"))
+
+
+def _may_be_footer(first: str, layout: Layout) -> bool:
+    return first.startswith("```") or (layout.usual_width > 1 and is_word(first))
+
+
+def _holds_quantity(cell: object) -> bool:
+    return is_number(cell) or is_dressed_number(cell)
+
+
+def _usual_shape(sample: Iterable[Row]) -> tuple[int, set[int]]:
+    """Return the width of the rows that hold most numbers, and their numeric columns."""
+    numbers_by_width: Counter[int] = Counter()
+    votes: dict[int, list[list[int]]] = {}
+    for _, cells in sample:
+        vote = [
+            1 if _holds_quantity(cell) else -is_word(cell) for cell in cells[:_COLUMNS_LOOKED_AT]
+        ]
+        if 1 in vote and not _is_comment(cells[0]):
+            width = filled_width(cells)
+            numbers_by_width[width] += vote.count(1)
+            votes.setdefault(width, []).append(vote[:width])
+    if not votes:
+        return 1, set(range(_COLUMNS_LOOKED_AT))
+    width = max(reversed(numbers_by_width), key=numbers_by_width.__getitem__)
+    columns = zip(*votes[width], strict=True)
+    return width, {index for index, column in enumerate(columns) if sum(column) >= 0}
+
+
+def _role(cells: list[Any], is_short: bool, numeric: set[int], has_names: bool) -> str:
+    """Call a row at the top 'names', 'title', 'data', 'partial' data or 'unclear'."""
+    values = [cell for index, cell in enumerate(cells) if index in numeric and not is_empty(cell)]
+    numbers = sum(map(is_number, values))
+    words = [cell for cell in values if is_word(cell)]
+    if _is_comment(cells[0]) and (0 in numeric or not numbers):
+        return "names"
+    if is_short and len(cells) == 1 and not has_names:
+        return "title" if is_word(cells[0]) else "partial"
+    if is_number(cells[0]) or (words and all(map(is_dressed_number, words))):
+        return "data"
+    if not numbers:
+        if words:
+            return "names"
+        has_marker = any(is_missing_marker(cell) and cell != "-" for cell in values)
+        return "partial" if has_names or has_marker else "title"
+    if has_names or not is_word(cells[0]) or not words:
+        return "partial" if is_short and not has_names and is_word(cells[0]) else "data"
+    if is_short or len(words) > numbers:
+        return "title"
+    return "unclear" if 0 in numeric else "data"
+
+
+def _counts_columns(cells: list[Any]) -> bool:
+    """Tell whether a row reads ',0,1,2' or 'country,2019,2020'."""
+    names = [str(cell).strip().removesuffix(".0") for cell in cells[: filled_width(cells)]]
+    counts = [int(name) for name in names if name.isdecimal() and len(name) <= 4]
+    if len(counts) < 2 or len(counts) < sum(map(is_number, names)):
+        return False
+    if all(1800 <= year < later <= 2200 for year, later in pairwise(counts)):
+        return True
+    return not names[0] and counts == list(range(len(names) - 1))
+
+
+def _header_after_gap(rows: Iterator[Row], numeric: set[int]) -> list[Any] | None:
+    after_gap = False
+    for _, cells in islice(rows, _ROWS_OF_EXPORT_DETAILS):
+        if not filled_width(cells):
+            after_gap = True
+        elif after_gap:
+            is_header = all(index < len(cells) and is_word(cells[index]) for index in numeric)
+            return cells if is_header else None
+    return None
+
+
+def _header_or_data(number: int, cells: list[Any]) -> UnreadableError:
+    start = ", ".join(shown(str(cell)) for cell in cells[:3])
+    return UnreadableError(
+        f"Row {number} ({start}) may be a header or data. Pass 'NumHeaderLines', {number} to "
+        f"skip it, or 'NumHeaderLines', {number - 1} to keep it."
+    )

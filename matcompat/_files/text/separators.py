@@ -1,0 +1,155 @@
+"""Find what separates a text file's cells, split its lines, and notice cells that have slipped."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
+
+from matcompat._files.text.cells import Row, filled_width, is_number, is_several_numbers, is_word
+from matcompat._files.text.layout import Layout
+from matcompat._files.text.options import BLANKS
+from matcompat._files.text.source import UnreadableError, shown
+
+NO_DELIMITER = "\x1f"
+
+_CHARACTERS_LOOKED_AT = 400
+
+
+def find_delimiter(sample: Iterable[str], marks: str) -> str:
+    """Return the delimiter that sets most numbers apart. `marks` are known to be inside them."""
+    votes: Counter[str] = Counter()
+    for line in sample:
+        line = re.sub('"([^"]*)"', _unquoted, line[:_CHARACTERS_LOOKED_AT]).strip(" ")
+        if any(mark in line for mark in marks) and is_number(line):
+            votes[NO_DELIMITER] += 8
+        elif not line.startswith(("%", "# ")):
+            delimiter = _delimiter_of(line)
+            cells = _split(line, delimiter)
+            if len(cells) > 1 and (numbers := sum(map(is_number, cells))):
+                # A sentence with a number in it says little.
+                words = sum(map(is_word, cells)) if delimiter == BLANKS else 0
+                votes[delimiter] += max(1, 4 * (numbers - words))
+    return max(reversed(votes), key=votes.__getitem__, default=",")
+
+
+def split_rows(lines: Iterable[tuple[int, str]], delimiter: str) -> Iterator[Row]:
+    """Split numbered lines into cells. A quoted cell may hold delimiters and line ends."""
+    import csv
+
+    lines = iter(lines)
+    for number, line in lines:
+        if '"' not in line:
+            yield number, _split(line, delimiter)
+            continue
+        if delimiter == BLANKS:
+            line = line.replace("\t", " ").strip(" ")
+        record = chain([line + "\n"], _rest_of_quote(lines, number))
+        try:
+            yield number, next(csv.reader(record, delimiter=delimiter, skipinitialspace=True))
+        except csv.Error:
+            raise _open_quote(number) from None
+
+
+def refuse_one_split_column(sample: list[str], delimiter: str, layout: Layout) -> None:
+    """Refuse lines such as '1,05' where something suggests that each is one number."""
+    split = [line for line in sample if len(_split(line, delimiter)) > 1]
+    if delimiter not in (",", BLANKS) or not split or not all(map(is_number, sample)):
+        return
+    padded = [line for line in split if re.search(r"\d[, ]0\d|^-0,", line)]
+    if padded or len(split) < len(sample) or layout.header_width == 1:
+        raise UnreadableError(
+            f"The line {shown((padded or split)[0])} may be one number or several. Pass "
+            f"'DecimalSeparator' or 'ThousandsSeparator' for one, or 'Delimiter', '{delimiter}'."
+        )
+
+
+def refusing_slipped_cells(
+    rows: Iterable[Row], delimiter: str, layout: Layout, sample: list[Row]
+) -> Iterator[Row]:
+    """Pass rows on, unless one's length suggests that its cells are in the wrong columns."""
+    widths = [len(cells) for _, cells in sample if any(map(is_number, cells[:50]))]
+    usual = max(widths, key=widths.count, default=layout.usual_width)
+    if layout.header_width > 1 and layout.header_width in widths:
+        usual = layout.header_width
+    narrowest = min(filter(None, [*widths, usual, layout.header_width * (layout.header_width > 1)]))
+    for number, cells in rows:
+        if len(cells) != usual or usual != narrowest:
+            fault = _slip(cells, delimiter, usual, narrowest, layout.header_width)
+            if fault:
+                raise UnreadableError(
+                    f"Row {number} has {len(cells)} cells, unlike other rows: {fault}. Correct "
+                    f"the file, or pass 'Delimiter', {delimiter!r} to take the cells as they come."
+                )
+        yield number, cells
+
+
+def _slip(cells: list[str], delimiter: str, usual: int, narrowest: int, header: int) -> str | None:
+    width = filled_width(cells)
+    if not width or not is_number(cells[width - 1]):
+        return None
+    cells = cells[:width]
+    if delimiter in (",", BLANKS) and width > narrowest:
+        for left, right in pairwise(cells):
+            if re.fullmatch(r"-?([1-9]\d?,\d{3}|[1-9]\d\d,0\d\d)(\.\d*)?", f"{left},{right}"):
+                return f"{shown(left + delimiter + right)} may be one number"
+    has_whole_numbers_only = all(cell.lstrip("-").isdigit() for cell in cells)
+    if delimiter == "," and 1 < header < width <= 2 * header and has_whole_numbers_only:
+        return "some of its commas may be decimal commas"
+    if (width > usual or (delimiter == BLANKS and width < usual)) and not all(
+        map(is_number, cells)
+    ):
+        return "a gap or a delimiter inside text may have moved its numbers"
+    return None
+
+
+def refuse_gaps(lines: Iterable[tuple[int, str]], sample: list[str], width: int) -> None:
+    """Refuse a short row of blank-separated values whose hole is not at its end."""
+    full = [_widest_gap(line) for line in sample if len(line.split()) >= width]
+    widest = max(full, default=0)
+    for number, line in lines:
+        cells = line.split()
+        if 0 < len(cells) < width and is_number(cells[-1]) and _widest_gap(line) > max(widest, 1):
+            raise UnreadableError(
+                f"Row {number} has {len(cells)} of {width} values and a gap, so their columns are "
+                "unclear. Write NaN in the gap, or pass 'Delimiter', ' ' to fill the row's end."
+            )
+
+
+def _widest_gap(line: str) -> int:
+    return max(map(len, re.findall(" +", " " + line.rstrip().expandtabs())))
+
+
+def _split(line: str, delimiter: str) -> list[str]:
+    if delimiter != BLANKS:
+        return line.split(delimiter)
+    # str.split() would also cut at a no-break space inside a number.
+    return line.split() if line.isascii() else re.findall("[^ \t]+", line)
+
+
+def _unquoted(quoted: re.Match[str]) -> str:
+    return "0" if is_number(quoted[1]) else "x"
+
+
+def _delimiter_of(line: str) -> str:
+    def digits_read(delimiter: str) -> int:
+        numbers = filter(is_number, _split(line, delimiter))
+        return sum(map(str.isalnum, "".join(numbers)))
+
+    line = line.removesuffix(";") if line.count(";") == 1 and not is_number(line[:-1]) else line
+    best = max((sign for sign in "\t;|," if sign in line), key=digits_read, default=BLANKS)
+    if best == BLANKS or not digits_read(best):
+        return BLANKS
+    # In '1,5 2,5' and in '1 2<tab>3', blanks are what separates.
+    if any(map(is_several_numbers, _split(line, best))):
+        return max((BLANKS, best) if best == "," else (best, BLANKS), key=digits_read)
+    return best
+
+
+def _rest_of_quote(lines: Iterator[tuple[int, str]], number: int) -> Iterator[str]:
+    for _, line in lines:
+        yield line + "\n"
+    raise _open_quote(number)
+
+
+def _open_quote(number: int) -> UnreadableError:
+    return UnreadableError(f"A quote in row {number} is not closed. Close it or remove it.")
