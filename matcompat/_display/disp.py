@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from matcompat._display.formats import FORMATS, Window
-from matcompat._display.layout import bare_lines, named_lines
+from matcompat._display.layout import bare_lines, joined, named_lines
 
 _FORMATS_BY_PLAIN_NAME = {name.lower(): format for name, format in FORMATS.items()}
 
@@ -93,4 +93,4 @@ def _window(function: str, format: Any, width: Any, compact: Any) -> Window:
 
 def _print(lines: list[str]) -> None:
     if lines:
-        print("\n".join(lines))
+        print(joined(lines))

@@ -17,6 +17,7 @@ from matcompat._display.values import (
     is_sparse,
     is_struct,
     size_and_class,
+    struct_array_fields,
 )
 
 
@@ -25,14 +26,12 @@ def bare_lines(value: Any, window: Window) -> list[str]:
     value = _printable(value)
     if is_struct(value):
         return _field_lines(value, window) or [_struct_heading(value)]
-    if value is None or (isinstance(value, str) and not value):
-        return []
+    if (fields := struct_array_fields(value)) is not None:
+        return _struct_array_lines(value, fields)
     array = as_array(value)
-    if array is None or isinstance(value, str):
-        return _other_body(value, window, quote_text=False)
-    if array.dtype.names is not None:
-        return _struct_array_lines(array)
-    return _array_lines(array, "", window) if array.size else []
+    if array is not None:
+        return _array_lines(array, "", window) if array.size else []
+    return [] if 0 in size_and_class(value)[0] else _other_body(value, window, quote_text=False)
 
 
 def named_lines(value: Any, name: str, window: Window) -> list[str]:
@@ -43,7 +42,12 @@ def named_lines(value: Any, name: str, window: Window) -> list[str]:
 
 def struct_text(struct: Mapping[str, Any]) -> str:
     """Return a struct as it prints below its name, in the default format."""
-    return "\n".join(_struct_lines(struct, DEFAULT_WINDOW))
+    return joined(_struct_lines(struct, DEFAULT_WINDOW))
+
+
+def joined(lines: list[str]) -> str:
+    # MATLAB's chars are UTF-16 units. Pair them up, since a surrogate cannot be printed.
+    return "\n".join(lines).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
 
 
 def _printable(value: Any) -> Any:
@@ -58,11 +62,11 @@ def _named_lines(value: Any, name: str, window: Window) -> list[str]:
     gap = window.gap
     if is_struct(value):
         return [f"{name} = ", *gap, *_struct_lines(value, window)]
-    array = None if isinstance(value, str) else as_array(value)
+    if (fields := struct_array_fields(value)) is not None:
+        return [f"{name} = ", *gap, *_struct_array_lines(value, fields)]
+    array = as_array(value)
     size, matlab_class = size_and_class(value if array is None else array)
-    has_numbers = is_numeric(array) if array is not None else False
-    if array is not None and array.dtype.names is not None:
-        return [f"{name} = ", *gap, *_struct_array_lines(array)]
+    has_numbers = array is not None and is_numeric(array)
     if 0 in size:
         return [f"{name} =", *gap, _empty_line(size, matlab_class, has_numbers)]
     if is_sparse(value):
@@ -141,8 +145,9 @@ def _field_lines(struct: Mapping[str, Any], window: Window) -> list[str]:
     ]
 
 
-def _struct_array_lines(array: Array) -> list[str]:
-    heading = f"  {size_text(array.shape)} {'' if array.size else 'empty '}struct array with"
-    if not array.dtype.names:
+def _struct_array_lines(structs: Array, fields: list[str]) -> list[str]:
+    size, matlab_class = size_and_class(structs)
+    heading = f"  {size_text(size)} {'' if structs.size else 'empty '}{matlab_class} array with"
+    if not fields:
         return [f"{heading} no fields."]
-    return [f"{heading} fields:", "", *(INDENT + name for name in array.dtype.names)]
+    return [f"{heading} fields:", "", *(INDENT + name for name in fields)]

@@ -9,7 +9,7 @@ import numpy as np
 
 from matcompat._classes import Array, class_of_dtype
 
-Size = tuple[int, ...]
+Size = tuple[Any, ...]  # of ints, with "?" for a length that is not known
 
 _MOST_DIMENSIONS = 32
 _NUMERIC_KINDS = "biufc"
@@ -31,13 +31,16 @@ def size_and_class(value: Any) -> tuple[Size, str]:
     if isinstance(value, str):
         # MATLAB counts UTF-16 units.
         length = len(value.encode("utf-16-le", "surrogatepass")) // 2
-        return (min(length, 1), length), "char"
+        return getattr(value, "shape", None) or (min(length, 1), length), "char"
     array = as_array(value)
     if array is not None:
         return array.shape, _own_class(value) or _class_of_elements(array.dtype)
     if is_struct(value):
-        return (1, 1), _own_class(value) or "struct"
-    shape = getattr(value, "shape", None)
+        matlab_class = _own_class(value) or "struct"
+        return (len(value) if matlab_class == "containers.Map" else 1, 1), matlab_class
+    shape = getattr(value, "shape", ())
+    if shape is None:
+        shape = (None, None)
     size = _size(shape) if isinstance(shape, tuple) else (1, 1)
     return size, _own_class(value) or _class_of_container(value)
 
@@ -73,6 +76,17 @@ def is_struct(value: Any) -> bool:
     return isinstance(value, Mapping) and not is_sparse(value)
 
 
+def struct_array_fields(value: Any) -> list[str] | None:
+    """Return the field names of an array of structs or objects, and None for any other value."""
+    if not isinstance(value, np.ndarray):
+        return None
+    if value.dtype.names is not None:
+        return list(value.dtype.names)
+    if not hasattr(value, "empty_fields"):
+        return None
+    return list(value.flat[0] if value.size else value.empty_fields)
+
+
 def is_sparse(value: Any) -> bool:
     sparse = sys.modules.get("scipy.sparse")
     return sparse is not None and bool(sparse.issparse(value))
@@ -90,13 +104,13 @@ def is_numeric(array: Array) -> bool:
 
 
 def rows_of_text(characters: Array) -> list[str]:
-    return ["".join(row) for row in characters.tolist()]
+    # NumPy reads a NUL, which pads a short row, as no character at all.
+    return ["".join(row) for row in np.where(characters == "", " ", characters).tolist()]
 
 
 def _size(shape: tuple[Any, ...]) -> Size:
     """MATLAB's sizes have two entries or more, and no trailing ones after those."""
-    # A lazy array may not know a length yet.
-    size: list[Any] = [n if isinstance(n, int | np.integer) else math.nan for n in shape]
+    size = [n if isinstance(n, int | np.integer) else "?" for n in shape]
     while len(size) > 2 and size[-1] == 1:
         size.pop()
     return (1,) * (2 - len(size)) + tuple(size)
@@ -169,14 +183,16 @@ def _filled(masked: Any) -> Array:
 
 
 def _characters(text: Array) -> Array:
-    """Give each character an element. As in SciPy, each longer string runs along a new axis."""
+    """Read text as `save` does: a flat array holds rows, and a matrix of words is a cell array."""
     if text.dtype.kind == "S":
         text = np.strings.decode(text, "latin-1")
-    length = text.dtype.itemsize // np.dtype("U1").itemsize
-    if length <= 1:
-        return text
-    characters = np.ascontiguousarray(text, f"U{length}").view("U1").reshape(*text.shape, length)
-    return np.where(characters == "", " ", characters)
+    if text.ndim > 1:
+        return text if text.itemsize == np.dtype("U1").itemsize else text.astype(object)
+    rows = text.reshape(-1).tolist()
+    length = max(map(len, rows), default=0)
+    if not length:
+        return np.empty((0, 0), "U1")
+    return np.array(rows, f"U{length}").view("U1").reshape(-1, length)
 
 
 def _column_of_pandas(column: Any) -> Array:

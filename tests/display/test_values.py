@@ -1,13 +1,12 @@
 """Containers, text, structs and the other values that a MAT-file holds."""
 
-from types import SimpleNamespace
-
 import numpy as np
 import pytest
 import scipy.sparse
 
 from matcompat import Struct
 from matcompat._display.values import size_and_class
+from matcompat._files.mat.values import ContainerMap, Undecoded, struct_value
 from tests.display.printing import disp_lines, display_lines, display_text
 
 STRING = np.dtypes.StringDType(na_object=np.nan)
@@ -43,6 +42,7 @@ def field(value, **options):
         ("wine", ["    'wine'"]),
         (np.array([list("ab"), list("cd")]), ["  2×2 char array", "    'ab'", "    'cd'"]),
         (np.array(["ab", "c"]), ["  2×2 char array", "    'ab'", "    'c '"]),
+        (np.array([["ab", "c"]]), ["  1×2 cell array", "    {'ab'}    {'c'}"]),
         (np.array("wine", STRING), ['    "wine"']),
         (
             np.array([["a", "b"], ["long", np.nan]], STRING),
@@ -116,7 +116,7 @@ def test_lazy_arrays_are_computed_only_when_printed_alone():
     assert repr(Struct(a=lazy, b=[lazy], c=lazy[lazy > 0])).splitlines()[2:] == [
         "    a: [1×2 double]",
         "    b: {[1×2 double]}",
-        "    c: [1×nan double]",
+        "    c: [1×? double]",
     ]
     assert not computed_blocks
     assert disp_lines(lazy) == ["     1     1"]
@@ -147,8 +147,9 @@ def test_lazy_arrays_are_computed_only_when_printed_alone():
         (Struct.of_class("network", {}), "[1×1 network]"),
         (np.empty((1, 3), [("a", object)]), "[1×3 struct]"),
         (scipy.sparse.eye_array(3, dtype=bool), "[3×3 logical]"),
-        (SimpleNamespace(matlab_class="function_handle"), "[1×1 function_handle]"),
-        (SimpleNamespace(matlab_class="table", shape=(3, 2)), "[3×2 table]"),
+        (Undecoded("string", None, "why"), "[?×? string]"),
+        (Undecoded("table", (3, 2), "why"), "[3×2 table]"),
+        (ContainerMap(a=1, b=2), "[2×1 containers.Map]"),
         (np.float64, "[1×1 type]"),
         ({1, 2}, "[1×1 set]"),
     ],
@@ -176,6 +177,19 @@ def test_struct_arrays():
     heading = "  1×2 struct array with fields:"
     assert display_lines(structs) == ["x = ", heading, "", "    n", "    t"]
     assert disp_lines(structs[1]) == ["    n: 2", "    t: 'b'"]
+
+
+def test_loaded_struct_arrays():
+    structs = struct_value("struct", ["n"], [{"n": 1}, {"n": 2}], (2, 1))
+    assert disp_lines(structs) == ["  2×1 struct array with fields:", "", "    n"]
+    assert field(structs) == "[2×1 struct]"
+    empty = struct_value("inline", ["expr"], [], (0, 0))
+    assert display_lines(empty) == ["x = ", "  0×0 empty inline array with fields:", "", "    expr"]
+
+
+def test_surrogates_print():
+    assert disp_lines(np.array([["\ud83d", "\ude00"], ["a", "\ud83d"]])) == ["😀", "a\ufffd"]
+    assert repr(Struct(a="\ud83d")).endswith("a: '\ufffd'")
 
 
 @pytest.mark.parametrize("name", ["keys", "items", "values", "dtype", "shape", "matlab_class"])
