@@ -1,0 +1,221 @@
+"""Versions 6 and 7, which share one format: a header, then one tagged element per variable."""
+
+import os
+import struct
+from collections.abc import Callable, Iterable, Mapping
+from io import BytesIO
+from typing import Any, BinaryIO, NamedTuple
+
+import numpy as np
+
+from matcompat._files.mat import compression, header
+from matcompat._files.mat.compression import Inflating, Piece
+from matcompat._files.mat.header import Header
+from matcompat._files.mat.nodes import Node
+from matcompat._files.mat.problems import (
+    TOO_DEEP,
+    TooLargeError,
+    UnreadableError,
+    damaged,
+    too_large,
+    truncated,
+)
+from matcompat._files.mat.source import SequentialSource, Span
+
+_MATRIX, _COMPRESSED = 14, 15
+_FLAGS_TAG = (6, 8)
+_TAG_SIZE = 8
+# Enough for the longest name with the most dimensions, and the tag after them.
+_HEAD_SIZE = 2304
+_STORE_HEADER_SIZE = 8
+
+
+class _Element(NamedTuple):
+    span: Span
+    is_compressed: bool
+    size: int
+    head: bytes
+
+
+class V5Source(SequentialSource):
+    def __init__(self, file: BinaryIO, file_header: Header, *, converts: bool) -> None:
+        from matcompat._files.mat.scipy_internals import Reader
+
+        super().__init__(file, file_header.byte_order, converts=converts)
+        self._header = file_header
+        self._order = "<" if file_header.byte_order == "little" else ">"
+        self._tag = struct.Struct(self._order + "II")
+        self._reader = Reader.create(file, self._order, packs_utf8=file_header.may_pack_utf8())
+        self._elements: dict[str, _Element] = {}
+        self._store: _Element | None = None
+        try:
+            self._find_elements()
+        except UnreadableError as error:
+            self.damage = error
+        self.spans = {name: element.span for name, element in self._elements.items()}
+        self.names = list(self._elements)
+        self.has_objects = self._store is not None
+
+    @property
+    def is_uncompressed(self) -> bool:
+        elements = self._elements.values()
+        return bool(elements) and not any(element.is_compressed for element in elements)
+
+    @property
+    def store_span(self) -> Span | None:
+        return self._store.span if self._store else None
+
+    def _find_elements(self) -> None:
+        end = self.file.seek(0, os.SEEK_END)
+        start = header.SIZE
+        while start < end:
+            element = self._element_at(start, end)
+            name = self._describe(element).name
+            if name:
+                self._elements[name] = element
+            else:
+                if start != self._header.object_store_start:
+                    self._content(element)  # Damage may have taken a variable's name.
+                self._store = element
+            start = element.span.end
+        if len(self._elements) < self._header.least_variable_count():
+            count = self._header.least_variable_count()
+            raise truncated(f"it had {count} variables, and {len(self._elements)} are left")
+        if self._store is None and self._header.object_store_start == end:
+            raise truncated("the data of its objects is missing")
+
+    def _element_at(self, start: int, file_end: int) -> _Element:
+        self.file.seek(start)
+        tag = self.file.read(_TAG_SIZE)
+        if len(tag) < _TAG_SIZE:
+            raise truncated("it ends inside a variable")
+        kind, size = self._tag.unpack(tag)
+        if kind not in (_MATRIX, _COMPRESSED):
+            raise damaged(f"no variable starts at byte {start}")
+        span = Span(start, start + _TAG_SIZE + size)
+        if span.end > file_end:
+            raise truncated(f"it has {file_end} bytes, and a variable reaches to {span.end}")
+        if kind == _MATRIX:
+            return _Element(span, False, size, self.file.read(min(size, _HEAD_SIZE)))
+        head = Inflating(self.file, size).read(_TAG_SIZE + _HEAD_SIZE)
+        if len(head) < _TAG_SIZE or self._tag.unpack_from(head)[0] != _MATRIX:
+            raise damaged(f"no variable starts at byte {start}")
+        return _Element(span, True, self._tag.unpack_from(head)[1], head[_TAG_SIZE:])
+
+    def _describe(self, element: _Element) -> Any:
+        try:
+            if self._tag.unpack_from(element.head) == _FLAGS_TAG:
+                return self._reader.describe(BytesIO(element.head))
+        except Exception as error:
+            raise damaged(f"the variable at byte {element.span.start}: {error}") from None
+        raise damaged(f"no variable starts at byte {element.span.start}")
+
+    def read(self, name: str) -> Any:
+        from matcompat._files.mat.scipy_internals import UnknownClassError
+
+        element = self._elements[name]
+        try:
+            return self._value(element, self._reader)
+        except (UnknownClassError, RecursionError) as error:
+            reason = TOO_DEEP if isinstance(error, RecursionError) else str(error)
+            description = self._describe(element)
+            return self.undecoded(description.matlab_class, description.shape, reason)
+
+    def _value(self, element: _Element, reader: Any) -> Any:
+        # SciPy can crash on a damaged tag, so it sees none before the checksum has passed.
+        if element.size <= _HEAD_SIZE or not reader.is_one_block_of_numbers(
+            BytesIO(element.head), element.size
+        ):
+            return reader.read(BytesIO(self._content(element)), element.size, self.decode_object)
+        stream = self._open(element)
+        value = reader.read(stream, element.size, self.decode_object)
+        if isinstance(stream, Inflating):
+            stream.check_end()
+        return value
+
+    def _open(self, element: _Element) -> BinaryIO | Inflating:
+        start = self.file.seek(element.span.start + _TAG_SIZE)
+        if not element.is_compressed:
+            return self.file
+        stream = Inflating(self.file, element.span.end - start)
+        stream.read(_TAG_SIZE)
+        return stream
+
+    def _content(self, element: _Element) -> bytes:
+        stream = self._open(element)
+        content = stream.read(element.size)
+        if isinstance(stream, Inflating):
+            stream.check_end()
+        return content
+
+    def open_object_store(self) -> Callable[[str, Any], Any]:
+        from matcompat._files.mat import matio_internals
+
+        if self._store is None:
+            raise ValueError("the file holds no data for it")
+        store = matio_internals.read_v5_store(self._content(self._store), self._order)
+        return matio_internals.ObjectReader(store, self._order, self).decode
+
+
+def serialised(variables: Mapping[str, Node], *, unicode: bool) -> dict[str, list[Piece]]:
+    from matcompat._files.mat import scipy_internals
+
+    elements = {}
+    for name, node in variables.items():
+        try:
+            elements[name] = scipy_internals.serialised(name, node, unicode=unicode)
+        except TooLargeError:
+            raise too_large(f"'{name}'") from None
+    return elements
+
+
+def serialised_store(store: Node) -> list[Piece]:
+    """The object store is a small MAT-file of its own, held in a variable without a name."""
+    from matcompat._files.mat import scipy_internals
+
+    opening = bytes(Header.of_v5(0, 0))[-4:].ljust(_STORE_HEADER_SIZE, b"\0")
+    try:
+        pieces = scipy_internals.serialised("", store, unicode=True)
+        content = b"".join([opening, *map(compression.bytes_of, compression.blocks(pieces))])
+        return scipy_internals.serialised("", np.frombuffer(content, np.uint8)[None], unicode=True)
+    except TooLargeError:
+        raise too_large("the data of the strings, tables and other objects") from None
+
+
+def write(
+    file: BinaryIO,
+    elements: Mapping[str, Iterable[Piece] | Span],
+    store: Iterable[Piece] | Span | None,
+    *,
+    compress: bool,
+    old: SequentialSource | None,
+) -> None:
+    """Write serialised variables, and copy those that are a Span from `old`."""
+
+    def put(element: Iterable[Piece] | Span) -> None:
+        if isinstance(element, Span):
+            assert old is not None
+            old.copy(element, file)
+        elif compress:
+            _write_compressed(file, element)
+        else:
+            file.writelines(map(compression.bytes_of, compression.blocks(element)))
+
+    file.write(bytes(Header.of_v5(len(elements), 0)))
+    for element in elements.values():
+        put(element)
+    if store is not None:
+        store_start = file.tell()
+        put(store)
+        file.seek(0)
+        file.write(bytes(Header.of_v5(len(elements), store_start)))
+
+
+def _write_compressed(file: BinaryIO, pieces: Iterable[Piece]) -> None:
+    start = file.tell()
+    file.write(bytes(_TAG_SIZE))
+    file.writelines(compression.deflated(pieces))
+    end = file.tell()
+    file.seek(start)
+    file.write(struct.pack("=II", _COMPRESSED, end - start - _TAG_SIZE))
+    file.seek(end)

@@ -1,0 +1,154 @@
+"""save: write variables to a MAT-file, or to a text file of numbers."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from matcompat._files.atomic import replacing
+from matcompat._files.mat.arguments import Words, file_and_rest, sorted_words
+from matcompat._files.mat.header import Header
+from matcompat._files.mat.names import Selection, listed
+from matcompat._files.mat.writing import VERSIONS, write_variables
+from matcompat._files.text.ascii import ascii_chunks
+
+_TEXT_OPTIONS = ("-double", "-tabs")
+_MAT_OPTIONS = (*VERSIONS, "-nocompression")
+_OPTIONS = (*_MAT_OPTIONS, "-append", "-struct", "-regexp", "-mat", "-ascii", *_TEXT_OPTIONS)
+_COPY_BYTES = 1 << 20
+
+
+def save(
+    file: str | os.PathLike[str] = "matlab.mat",
+    /,
+    *options_or_mappings: str | Mapping[str, Any],
+    **variables: Any,
+) -> None:
+    """Write variables to a MAT-file, or with "-ascii" to a text file.
+
+    MATLAB: save('run.mat', 'x', 'y')          Python: save("run.mat", x=x, y=y)
+    MATLAB: save('run.mat', 'z', '-append')    Python: save("run.mat", "-append", z=z)
+    MATLAB: save('run.mat', '-struct', 's')    Python: save("run.mat", "-struct", s)
+
+    The file is replaced in one step, so a failed save leaves the old one whole.
+
+    Parameters
+    ----------
+    file : str or Path
+        The name of a MAT-file gains .mat if it has no extension.
+    *options_or_mappings : str or mapping
+        A mapping gives one variable for each key. "-v7" (the default), "-v4", "-v6" and "-v7.3"
+        choose the version. "-nocompression" is faster and gives up the checksum. "-append" adds
+        to a file. "-ascii" writes text, with "-double" for 16 digits and "-tabs" for tabs. Other
+        text chooses among the variables by name, by `*` wildcard or after "-regexp".
+    **variables
+        Python ints, floats and lists of them become double, NumPy dtypes are kept, a 1-D array
+        becomes a row, a str is char and a dict is a struct. What `load` returns is written back
+        with its class.
+
+    Notes
+    -----
+    Where MATLAB warns and leaves out a variable that a version cannot hold, this raises an error.
+    """
+    if not options_or_mappings and file == "matlab.mat" and _is_mat_name(variables.get("file")):
+        raise TypeError(
+            "save: pass the file's name by position, as in save('run.mat', x=x). "
+            "Every keyword, 'file' too, names a variable."
+        )
+    path, rest = file_and_rest("save", (file, *options_or_mappings), _OPTIONS)
+    words = sorted_words("save", [word for word in rest if isinstance(word, str)], _OPTIONS)
+    mappings = [argument for argument in rest if not isinstance(argument, str)]
+    version = _checked_version(words.options)
+    chosen = _chosen(path, words, mappings, variables)
+    append = "-append" in words.options
+    if "-ascii" in words.options:
+        _write_text(path, chosen, words.options)
+        return
+    if not path.suffix and not path.is_dir():
+        path = Path(f"{path}.mat")
+    compress = "-nocompression" not in words.options
+    write_variables(path, chosen, version, compress=compress, append=append)
+
+
+def _is_mat_name(value: object) -> bool:
+    return isinstance(value, str | Path) and str(value).lower().endswith(".mat")
+
+
+def _checked_version(options: set[str]) -> str | None:
+    if "-ascii" in options and (given := sorted(options.intersection(_MAT_OPTIONS))):
+        raise ValueError(f"save: '{given[0]}' is for MAT-files. Leave out either it or '-ascii'.")
+    if "-ascii" not in options and (given := sorted(options.intersection(_TEXT_OPTIONS))):
+        raise ValueError(f"save: '{given[0]}' is for text. Add '-ascii', or leave it out.")
+    versions = sorted(options.intersection(VERSIONS))
+    if len(versions) > 1:
+        raise ValueError(f"save: a file has one version, got {listed(versions)}. Pass one.")
+    return versions[0] if versions else None
+
+
+def _chosen(
+    path: Path, words: Words, mappings: Sequence[object], keywords: dict[str, Any]
+) -> dict[str, Any]:
+    names = words.names
+    if "-struct" in words.options and not mappings:
+        if not names or names[0] not in keywords:
+            raise TypeError(
+                "save: '-struct' takes the struct itself, not its name. "
+                f"Write save({str(path)!r}, '-struct', {names[0] if names else 's'})."
+            )
+        mappings, names = [keywords.pop(names[0])], names[1:]
+    variables = _merged(path, [*mappings, keywords])
+    if not variables and not mappings:
+        example = ", ".join(f"{name}={name}" for name in filter(str.isidentifier, names)) or "x=x"
+        raise TypeError(
+            "save: there is nothing to save, since Python passes values and not names. "
+            f"Write save({str(path)!r}, {example})."
+        )
+    selection = Selection("save", names, words.expressions)
+    if selection.is_everything:
+        return variables
+    chosen = {name: value for name, value in variables.items() if str(name) in selection}
+    if absent := selection.unmatched(map(str, chosen)):
+        raise ValueError(
+            f"save: no variable matches {listed(absent)}; there are {listed(variables)}. "
+            "Pass each value with its name, as in x=x."
+        )
+    if forgotten := [name for name in keywords if name not in chosen]:
+        raise ValueError(
+            f"save: {listed(forgotten)} is passed but not among the names, so it would be left "
+            "out. Remove the names, which are needed only to choose from a mapping."
+        )
+    # MATLAB writes text in the order of the names.
+    return {name: chosen[name] for name in names if name in chosen} | chosen
+
+
+def _merged(path: Path, mappings: Sequence[object]) -> dict[str, Any]:
+    variables = {}
+    for mapping in mappings:
+        if not isinstance(mapping, Mapping):
+            raise TypeError(
+                f"save: a value of type {type(mapping).__name__} has no name. "
+                f"Give it one, as in save({str(path)!r}, x=x)."
+            )
+        for name, value in mapping.items():
+            if name in variables:
+                raise ValueError(f"save: '{name}' is given twice. Pass it once.")
+            variables[name] = value
+    return variables
+
+
+def _write_text(path: Path, variables: Mapping[str, Any], options: set[str]) -> None:
+    chunks = ascii_chunks(variables, double="-double" in options, tabs="-tabs" in options)
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        if "-append" in options and path.exists():
+            with path.open("rb") as old:
+                last = b"\n"
+                while block := old.read(_COPY_BYTES):
+                    if not file.tell() and Header.parse(block):
+                        raise ValueError(
+                            f"save: text would ruin the MAT-file '{path}'. Leave out '-ascii'."
+                        )
+                    file.write(block)
+                    last = block[-1:]
+                if last not in b"\r\n":
+                    file.write(b"\n")
+        file.writelines(chunks)
