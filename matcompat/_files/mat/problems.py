@@ -1,11 +1,14 @@
 """Errors that `load` and `save` turn into their own, once they can name the file or variable."""
 
 DEEPEST_NESTING = 200
-TOO_DEEP = f"it is nested deeper than {DEEPEST_NESTING} levels"
 
 
 class UnreadableError(Exception):
     """The bytes are not a sound MAT-file. The message is a sentence that starts with 'It'."""
+
+
+class UnknownClassError(Exception):
+    """A sound variable holds something that has no reader."""
 
 
 class UnsavableError(Exception):

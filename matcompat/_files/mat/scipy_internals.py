@@ -18,7 +18,7 @@ from matcompat._classes import Array, class_of_dtype
 from matcompat._files.mat import chars, values
 from matcompat._files.mat.compression import Piece
 from matcompat._files.mat.nodes import Cells, Chars, Node, Reference, Sparse, Structs, Unset
-from matcompat._files.mat.problems import TooLargeError
+from matcompat._files.mat.problems import TooLargeError, UnknownClassError
 from matcompat._files.mat.values import FunctionHandle, Shape
 
 _DTYPES = {code: np.dtype(name) for code, name in codes.mclass_dtypes_template.items()}
@@ -45,10 +45,6 @@ def v4_variable(file: BinaryIO, start: int) -> tuple[str, int]:
     file.seek(start)
     header, end = reader.read_var_header()
     return header.name.decode("latin-1"), int(end)
-
-
-class UnknownClassError(Exception):
-    pass
 
 
 class Reader(VarReader5):  # type: ignore[misc]

@@ -12,20 +12,21 @@ from matcompat._classes import Array, class_of_dtype
 from matcompat._files.mat.chars import char_value
 from matcompat._files.mat.nodes import Chars, Node, Sparse
 from matcompat._files.mat.problems import damaged, truncated
-from matcompat._files.mat.source import SequentialSource, Span
+from matcompat._files.mat.source import ByteOrder, SequentialSource, Span
 from matcompat._files.mat.values import scalar_or_array, sparse_value
 
 _TAG_SIZE = 20
 _LONGEST_NAME = 19
 _MOST_ELEMENTS = 10**8
 _CHAR, _SPARSE = 1, 2
+_BYTE_ORDERS: dict[ByteOrder, str] = {"little": "<", "big": ">"}
 
 
-def byte_order_of(tag: bytes) -> str | None:
+def byte_order_of(tag: bytes) -> ByteOrder | None:
     """The byte order of a variable that starts with `tag`, or None if none does."""
     if len(tag) < _TAG_SIZE:
         return None
-    for machine, (order, code) in enumerate([("little", "<"), ("big", ">")]):
+    for machine, (order, code) in enumerate(_BYTE_ORDERS.items()):
         kind, rows, columns, is_complex, name_size = struct.unpack_from(code + "5i", tag)
         precision, form = divmod(kind - 1000 * machine, 10)
         is_known_kind = 0 <= precision <= 5 and form <= _SPARSE and is_complex in (0, 1)
@@ -35,7 +36,7 @@ def byte_order_of(tag: bytes) -> str | None:
 
 
 class V4Source(SequentialSource):
-    def __init__(self, file: BinaryIO, byte_order: str) -> None:
+    def __init__(self, file: BinaryIO, byte_order: ByteOrder) -> None:
         from matcompat._files.mat.scipy_internals import v4_variable
 
         super().__init__(file, byte_order, converts=False)
@@ -55,13 +56,13 @@ class V4Source(SequentialSource):
             start = end
         self.names = list(self.spans)
 
-    def read(self, name: str) -> Any:
+    def decode(self, name: str) -> Any:
         from scipy.io import loadmat
 
         content = BytesIO()
         self.copy(self.spans[name], content)
         with content.getbuffer() as view:
-            form = int.from_bytes(view[:4], self.byte_order) % 10  # type: ignore[arg-type]
+            form = int.from_bytes(view[:4], self.byte_order) % 10
             if form == _CHAR:
                 # Read as numbers, since SciPy cuts characters to 8 bits.
                 view[0 if self.byte_order == "little" else 3] -= _CHAR

@@ -2,25 +2,26 @@
 
 import os
 import struct
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from io import BytesIO
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
+from matcompat._classes import Array
 from matcompat._files.mat import compression, header
 from matcompat._files.mat.compression import Inflating, Piece
 from matcompat._files.mat.header import Header
 from matcompat._files.mat.nodes import Node
 from matcompat._files.mat.problems import (
-    TOO_DEEP,
     TooLargeError,
     UnreadableError,
     damaged,
     too_large,
     truncated,
 )
-from matcompat._files.mat.source import SequentialSource, Span
+from matcompat._files.mat.source import SequentialSource, Span, bare_reference
+from matcompat._files.mat.values import Shape
 
 _MATRIX, _COMPRESSED = 14, 15
 _FLAGS_TAG = (6, 8)
@@ -39,13 +40,11 @@ class _Element(NamedTuple):
 
 class V5Source(SequentialSource):
     def __init__(self, file: BinaryIO, file_header: Header, *, converts: bool) -> None:
-        from matcompat._files.mat.scipy_internals import Reader
-
         super().__init__(file, file_header.byte_order, converts=converts)
         self._header = file_header
         self._order = "<" if file_header.byte_order == "little" else ">"
         self._tag = struct.Struct(self._order + "II")
-        self._reader = Reader.create(file, self._order, packs_utf8=file_header.may_pack_utf8())
+        self._reader = self._new_reader()
         self._elements: dict[str, _Element] = {}
         self._store: _Element | None = None
         try:
@@ -64,6 +63,11 @@ class V5Source(SequentialSource):
     @property
     def store_span(self) -> Span | None:
         return self._store.span if self._store else None
+
+    def _new_reader(self) -> Any:
+        from matcompat._files.mat.scipy_internals import Reader
+
+        return Reader.create(self.file, self._order, packs_utf8=self._header.may_pack_utf8())
 
     def _find_elements(self) -> None:
         end = self.file.seek(0, os.SEEK_END)
@@ -110,18 +114,12 @@ class V5Source(SequentialSource):
             raise damaged(f"the variable at byte {element.span.start}: {error}") from None
         raise damaged(f"no variable starts at byte {element.span.start}")
 
-    def read(self, name: str) -> Any:
-        from matcompat._files.mat.scipy_internals import UnknownClassError
+    def class_and_shape(self, name: str) -> tuple[str, Shape | None]:
+        description = self._describe(self._elements[name])
+        return description.matlab_class, description.shape
 
-        element = self._elements[name]
-        try:
-            return self._value(element, self._reader)
-        except (UnknownClassError, RecursionError) as error:
-            reason = TOO_DEEP if isinstance(error, RecursionError) else str(error)
-            description = self._describe(element)
-            return self.undecoded(description.matlab_class, description.shape, reason)
-
-    def _value(self, element: _Element, reader: Any) -> Any:
+    def decode(self, name: str) -> Any:
+        element, reader = self._elements[name], self._reader
         # SciPy can crash on a damaged tag, so it sees none before the checksum has passed.
         if element.size <= _HEAD_SIZE or not reader.is_one_block_of_numbers(
             BytesIO(element.head), element.size
@@ -148,13 +146,14 @@ class V5Source(SequentialSource):
             stream.check_end()
         return content
 
-    def open_object_store(self) -> Callable[[str, Any], Any]:
-        from matcompat._files.mat import matio_internals
-
-        if self._store is None:
-            raise ValueError("the file holds no data for it")
-        store = matio_internals.read_v5_store(self._content(self._store), self._order)
-        return matio_internals.ObjectReader(store, self._order, self).decode
+    def read_object_store(self) -> Array:
+        assert self._store is not None
+        reader = self._new_reader()  # The other one is in the middle of a variable.
+        size = self._store.size
+        stream = BytesIO(reader.read(BytesIO(self._content(self._store)), size, bare_reference))
+        stream.seek(_STORE_HEADER_SIZE + _TAG_SIZE)
+        cells: Array = reader.read(stream, size, bare_reference)["MCOS"]
+        return cells
 
 
 def serialised(variables: Mapping[str, Node], *, unicode: bool) -> dict[str, list[Piece]]:
