@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from itertools import product
 from typing import Any
 
+import numpy as np
+
 from matcompat._classes import Array, size_text
 from matcompat._display.formats import DEFAULT_WINDOW, Window
 from matcompat._display.pages import INDENT, page_bodies, sparse_body, text_lines
@@ -12,6 +14,7 @@ from matcompat._display.values import (
     Size,
     as_array,
     computed,
+    is_categorical,
     is_numeric,
     is_pandas,
     is_sparse,
@@ -96,6 +99,8 @@ def _other_body(value: Any, window: Window, *, quote_text: bool) -> list[str]:
         return text_lines([value], quoted=quote_text)
     if is_sparse(value):
         return sparse_body(value, window)
+    if is_categorical(value):
+        return bare_lines(np.asarray(value), window)
     text = value.to_string() if is_pandas(value, "DataFrame") else str(value)
     return [INDENT + line for line in text.splitlines()]
 

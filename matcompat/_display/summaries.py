@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from matcompat._classes import Array, size_text
 from matcompat._display.formats import Format
 from matcompat._display.numbers import scalar_texts
@@ -54,14 +56,26 @@ def element_texts(elements: Array, format: Format) -> list[str]:
         ]
     if elements.dtype.kind == "M":
         return [_date_text(str(moment)) for moment in elements]
-    return [str(element) for element in elements]
+    return [_duration_text(duration) for duration in elements]
 
 
 def _date_text(iso: str) -> str:
-    date, _, time = iso.partition("T")
-    if not time:
-        return iso
-    return f"{date} {time.rstrip('0').rstrip('.') if '.' in time else time}"
+    return iso if iso == "NaT" else _without_trailing_zeros(iso.replace("T", " "))
+
+
+def _duration_text(duration: Any) -> str:
+    # Years and months have no fixed length.
+    if np.isnat(duration) or np.datetime_data(duration.dtype)[0] in ("Y", "M"):
+        return str(duration)
+    second = np.timedelta64(1, "s")
+    whole, rest = divmod(abs(duration), second)
+    sign = "-" if duration.astype(np.int64) < 0 else ""
+    clock = f"{whole // 3600:02d}:{whole // 60 % 60:02d}:{whole % 60 + rest / second:012.9f}"
+    return sign + _without_trailing_zeros(clock)
+
+
+def _without_trailing_zeros(time: str) -> str:
+    return time.rstrip("0").rstrip(".") if "." in time else time
 
 
 def _is_short_row(array: Array, room: int) -> bool:

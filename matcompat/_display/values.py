@@ -15,6 +15,7 @@ _MOST_DIMENSIONS = 32
 _NUMERIC_KINDS = "biufc"
 _PYTHON_REALS = frozenset({int, float})
 _CLASS_BY_KIND = {"T": "string", "M": "datetime", "m": "duration"}
+_CALENDAR_FIELDS = ("months", "days", "millis")
 _PRINTED_AS = {
     np.float16: np.float32,
     np.longdouble: np.float64,
@@ -38,6 +39,8 @@ def size_and_class(value: Any) -> tuple[Size, str]:
     if is_struct(value):
         matlab_class = _own_class(value) or "struct"
         return (len(value) if matlab_class == "containers.Map" else 1, 1), matlab_class
+    if is_pandas(value, "DataFrame"):
+        return _size_of_table(value), "timetable" if value.index.dtype.kind in "Mm" else "table"
     shape = getattr(value, "shape", ())
     if shape is None:
         shape = (None, None)
@@ -65,7 +68,7 @@ def computed(value: Any) -> Any:
         columns = (_column_of_pandas(column) for _, column in value.items())
         return np.column_stack(list(columns)) if has_numbers else value
     if is_pandas(value, "Series", "Index") or hasattr(type(value), "isna"):
-        return _column_of_pandas(value)
+        return value if is_categorical(value) else _column_of_pandas(value)
     if isinstance(value, np.ndarray | np.generic) or not hasattr(type(value), "__array__"):
         return value
     return np.asanyarray(value.compute() if hasattr(type(value), "compute") else value)
@@ -92,6 +95,10 @@ def is_sparse(value: Any) -> bool:
     return sparse is not None and bool(sparse.issparse(value))
 
 
+def is_categorical(value: Any) -> bool:
+    return is_pandas(getattr(value, "dtype", None), "CategoricalDtype")
+
+
 def is_pandas(value: Any, *class_names: str) -> bool:
     pandas = sys.modules.get("pandas")
     return pandas is not None and any(
@@ -116,6 +123,14 @@ def _size(shape: tuple[Any, ...]) -> Size:
     return (1,) * (2 - len(size)) + tuple(size)
 
 
+def _size_of_table(frame: Any) -> Size:
+    """MATLAB counts variables, and `load` spreads a variable that is a matrix over columns."""
+    labels = set(frame.columns)
+    groups = frame.attrs.get("VariableColumns", {}).values()
+    spread = sum(len(group) - 1 for group in groups if labels.issuperset(group))
+    return len(frame), len(frame.columns) - spread
+
+
 def _own_class(value: Any) -> str | None:
     name = getattr(value, "matlab_class", None)
     return name if isinstance(name, str) else None
@@ -123,16 +138,14 @@ def _own_class(value: Any) -> str | None:
 
 def _class_of_elements(dtype: np.dtype[Any]) -> str:
     if dtype.names is not None:
-        return "struct"
+        return "calendarDuration" if dtype.names == _CALENDAR_FIELDS else "struct"
     return _CLASS_BY_KIND.get(dtype.kind) or class_of_dtype(dtype)
 
 
 def _class_of_container(value: Any) -> str:
-    if is_pandas(value, "DataFrame"):
-        return "timetable" if value.index.dtype.kind in "Mm" else "table"
-    dtype = getattr(value, "dtype", None)
-    if getattr(dtype, "name", None) == "category":
+    if is_categorical(value):
         return "categorical"
+    dtype = getattr(value, "dtype", None)
     dtype = getattr(dtype, "numpy_dtype", dtype)  # pandas' nullable numbers
     return _class_of_elements(dtype) if isinstance(dtype, np.dtype) else type(value).__name__
 

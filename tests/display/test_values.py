@@ -49,7 +49,9 @@ def field(value, **options):
             ["  2×2 string array", '    "a"       "b"', '    "long"    <missing>'],
         ),
         (np.datetime64("2020-01-02T03:04:00", "ns"), ["  datetime", "    2020-01-02 03:04:00"]),
-        (np.array([5, "NaT"], "m8[s]"), ["  1×2 duration array", "    5 seconds    NaT"]),
+        (np.array([3720, "NaT"], "m8[s]"), ["  1×2 duration array", "    01:02:00    NaT"]),
+        (np.timedelta64(-1500, "ms"), ["  duration", "    -00:00:01.5"]),
+        (np.timedelta64(2, "Y"), ["  duration", "    2 years"]),
         (["a", 1], ["  1×2 cell array", "    {'a'}    {[1]}"]),
         ([[1, 2], [3]], ["  1×2 cell array", "    {[1 2]}    {[3]}"]),
         (
@@ -99,6 +101,10 @@ def test_pandas():
     assert field(frame) == "[2×3 table]"
     assert field(frame.set_index(pd.to_timedelta([1, 2], "s"))) == "[2×3 timetable]"
     assert field(pd.Categorical(["a", "b"])) == "[1×2 categorical]"
+    assert display_lines(pd.Categorical(["a"] * 2))[1:] == [
+        "  1×2 categorical array",
+        "    {'a'}    {'a'}",
+    ]
     name, heading, *rows = display_lines(pd.DataFrame({"wine": ["red"], "n": [4]}))
     assert (name, heading) == ("x =", "  1×2 table")
     assert [row.split() for row in rows] == [["wine", "n"], ["0", "red", "4"]]
