@@ -6,11 +6,13 @@ from typing import Any
 
 from matcompat._classes import Array
 from matcompat._files.text.delimited import text_table
-from matcompat._files.text.options import path_from, read_options
+from matcompat._files.text.options import ReadOptions, path_from, read_options
+from matcompat._files.text.plain import plain_matrix
 from matcompat._files.text.sheets import sheet_table
 from matcompat._files.text.source import naming_file, read_text
 from matcompat._files.text.table import Table
 
+_DEFAULTS = ReadOptions(is_spreadsheet=False)
 _IMPLIED_SUFFIXES = (".txt", ".csv", ".dat", ".xlsx", ".xls", ".ods")
 
 
@@ -61,6 +63,8 @@ def read_table(filename: str | os.PathLike[str], *pairs: Any, **keywords: Any) -
     """Read as `readmatrix` does, and also say what was skipped or became NaN."""
     path = _existing(path_from("readmatrix", filename))
     options = read_options(path.suffix, pairs, keywords)
+    if options == _DEFAULTS and (plain := plain_matrix(path, allow_names=True)):
+        return Table(*plain, text_cells={})
     with naming_file("readmatrix", path):
         if options.is_spreadsheet:
             return sheet_table(path, options)

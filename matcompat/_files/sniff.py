@@ -1,5 +1,7 @@
 """Recognise files that people get in place of the data that they wanted."""
 
+import re
+
 _HTML_OPENINGS = (b"<!doctype html", b"<html", b"<head", b"<body", b"<table", b"<meta")
 
 
@@ -16,14 +18,6 @@ def foreign_format(head: bytes) -> str | None:
         return "It is a Git LFS pointer, not the data. Fetch the real file with 'git lfs pull'."
     if start.startswith(b"<") and any(opening in start for opening in _HTML_OPENINGS):
         return "It is an HTML page, not the data. Download the raw file, not the page about it."
-    if start.startswith((b"#", b"%")) and b" name: " in start and _has_octave_type_line(start):
+    if start.startswith(b"#") and re.search(rb"(?m)^# name: .*\n# type: ", start):
         return "It is in Octave's text format. In Octave, load it and save it with 'save -v7'."
     return None
-
-
-def _has_octave_type_line(start: bytes) -> bool:
-    lines = [line[1:] for line in start.splitlines() if line]
-    for index, line in enumerate(lines[:-1]):
-        if line.startswith(b" name: ") and lines[index + 1].startswith(b" type: "):
-            return True
-    return False

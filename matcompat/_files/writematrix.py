@@ -1,6 +1,7 @@
 """MATLAB's writematrix."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -49,13 +50,27 @@ def writematrix(
     mode = choice("writematrix", given, "WriteMode", ("overwrite", "append"))
     array = numeric_array(a, "writematrix: the matrix")
     matrix = array.reshape(len(array), array.size // max(len(array), 1), order="F")
+    chunks = delimited_chunks(matrix, delimiter)
+    if mode == "append" and path.exists():
+        _append(path, chunks)
+        return
     with replacing(path) as temporary, temporary.open("wb") as file:
-        if mode == "append" and path.exists():
-            old = path.read_bytes()
-            file.write(old)
-            if old and not old.endswith((b"\n", b"\r")):
+        file.writelines(chunks)
+
+
+def _append(path: Path, chunks: Iterable[bytes]) -> None:
+    """Add in place: copying the file for each row would make a logging loop quadratic."""
+    size = path.stat().st_size
+    file = path.open("r+b")
+    try:
+        with file:
+            file.seek(max(size - 1, 0))
+            if file.read() not in b"\r\n":
                 file.write(b"\n")
-        file.writelines(delimited_chunks(matrix, delimiter))
+            file.writelines(chunks)
+    except BaseException:
+        os.truncate(path, size)
+        raise
 
 
 def _text_path(path: Path, given: dict[str, Any]) -> Path:

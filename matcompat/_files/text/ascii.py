@@ -8,13 +8,17 @@ from typing import Any
 import numpy as np
 
 from matcompat._classes import Array, size_text
+from matcompat._files.mat.chars import padded_rows, units_of_text
 from matcompat._files.text.digits import formatted_rows, numeric_array
+from matcompat._files.text.plain import plain_matrix
 from matcompat._files.text.source import naming_file, read_text
 from matcompat._files.text.strict import strict_matrix
 
 
 def read_ascii(path: Path) -> Array:
     """Read a text file of numbers as a 2-D double array, or say which line is not one."""
+    if plain := plain_matrix(path, allow_names=False):
+        return plain[0]
     with naming_file("load", path):
         return strict_matrix(read_text(path))
 
@@ -31,7 +35,11 @@ def ascii_chunks(variables: Mapping[str, Any], *, double: bool, tabs: bool) -> I
 def _real_matrix(name: str, value: object) -> Array:
     subject = f"save: with '-ascii', '{name}'"
     if isinstance(value, str):
-        value = np.frombuffer(value.encode("utf-16-le", "surrogatepass"), "<u2")
+        value = units_of_text(value)
+    elif isinstance(value, np.ndarray) and value.dtype.kind == "U" and value.ndim == 1:
+        value = padded_rows(value.tolist())
+    elif isinstance(value, np.ndarray) and value.dtype == "U1":
+        value = value.view(np.uint32)
     matrix = numeric_array(value, subject)
     if matrix.ndim > 2:
         raise ValueError(

@@ -18,7 +18,7 @@ _TO_ASCII = str.maketrans(
 _MISSING = {"na", "n/a", "n.a.", "null", "none", "missing", "?", "-", "--", ".", "#n/a"}
 _SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 
-_DIGITS = r"[.,]?\d(?:[\d.,' ]*\d)?(?:e[+-]?\d+)?"
+_DIGITS = r"[.,]?\d(?:[\d.,' \ufffd]*\d)?(?:e[+-]?\d+)?"
 _QUALIFIER = r"(?:usd|eur|gbp|chf|us|r|rs|kr|ca|about|approx)(?=[ .$])"
 _DECORATED = (
     rf"(?:{_QUALIFIER})?[^\w#]{{0,4}}(?!\d+\.\d+\.\d+$){_DIGITS}"
@@ -89,17 +89,27 @@ def is_dressed_number(cell: object) -> bool:
     return _dressed_pattern().fullmatch(tidy(cell)) is not None
 
 
+def is_quantity(cell: object) -> bool:
+    return is_number(cell) or is_dressed_number(cell)
+
+
 def may_be_mistyped_number(cell: object) -> bool:
     """Tell whether a cell would be a label among labels, but is suspect among numbers."""
     return re.match(r"(?:[^\W\d]+[.:]? +)?\W{0,2}\d", tidy(str(cell))) is not None
 
 
 def bare_number(cell: str) -> str:
-    """Cut away what stands before and after a cell's only number, keeping its sign."""
-    found = re.fullmatch(rf"(?i)(\D*?)({_DIGITS})\D*", tidy(cell)) if len(cell) <= 100 else None
+    """Cut away what stands before and after a cell's only number, keeping its sign.
+
+    >>> [bare_number(cell) for cell in ("-$5", "5 kg", "(2.5)", "2.5-", "9:30")]
+    ['-5', '5', '-2.5', '-2.5', '9:30']
+    """
+    found = re.fullmatch(rf"(?i)(\D*?)({_DIGITS})(\D*)", tidy(cell)) if len(cell) <= 100 else None
     if found is None:
         return cell
-    return "-" * bool(re.search(r"(?<!\w)-", found[1])) + found[2]
+    before, digits, after = found.groups()
+    is_negative = re.search(r"(?<!\w)-", before) or after == "-" or before[:1] + after[-1:] == "()"
+    return "-" + digits if is_negative else digits
 
 
 def filled_width(cells: list[Any]) -> int:

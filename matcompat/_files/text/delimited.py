@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
+
+import numpy as np
 
 from matcompat._classes import Array
-from matcompat._files.text.cells import Row, is_dressed_number, is_word
-from matcompat._files.text.layout import SAMPLE_ROWS, Layout, find_layout, without_notes
+from matcompat._files.text.cells import Row
+from matcompat._files.text.layout import SAMPLE_ROWS, find_layout, layout_from, without_notes
 from matcompat._files.text.notation import sign_in
 from matcompat._files.text.options import BLANKS, ReadOptions
 from matcompat._files.text.separators import (
@@ -16,41 +18,12 @@ from matcompat._files.text.separators import (
     refusing_slipped_cells,
     split_rows,
 )
-from matcompat._files.text.source import UnreadableError, clean_numbers, lines_of
+from matcompat._files.text.source import UnreadableError, blocks_of, clean_numbers, lines_of
 from matcompat._files.text.table import Table, table_of
 
 
 def text_table(text: str, options: ReadOptions) -> Table:
-    if options == ReadOptions(is_spreadsheet=False) and (table := _plain_table(text)):
-        return table
-    return _detected_table(_without_comments(text, options.comments), options)
-
-
-def _plain_table(text: str) -> Table | None:
-    """Read the commonest file without detection: plain numbers, at most under a line of names."""
-    header, start = "", 0
-    line = _line_at(text, 0)
-    if not re.match(r" *[+-]?\.?\d", line):
-        header, start = line, len(line) + 1
-        line = _line_at(text, start)
-    delimiter = next((sign for sign in ",;\t" if sign in line), None)
-    if not line.strip() or not text.isascii():
-        return None
-    names = header.split(delimiter) if header else []
-    if not all(re.match(' *"?[A-Za-z]', name) and is_word(name) for name in names):
-        return None
-    if header.count('"') % 2 or (names and is_dressed_number(names[0])):
-        return None
-    # Each such line may be one number with a decimal comma or with thousands set apart.
-    if not header and re.fullmatch(r" *[+-]?(?:[\d.]+,\d+|\d{1,3}(?:[, ]\d{3})+[.\d]*) *", line):
-        return None
-    matrix = clean_numbers(lines_of(text, start), delimiter)
-    if matrix is None or len(names) not in (0, matrix.shape[1]):
-        return None
-    return Table(matrix, 1 if header else 0, {})
-
-
-def _detected_table(text: str, options: ReadOptions) -> Table:
+    text = _without_comments(text, options.comments)
     first_row, last_row, columns = options.area
     announced = re.match(r'"?sep=([^\w\n])"?\n', text)
     if last_row is not None:
@@ -81,7 +54,7 @@ def _detected_table(text: str, options: ReadOptions) -> Table:
         layout = find_layout(rows_from(top), sample)
         lines, sample = sample_from(layout.first_row)
     else:
-        layout = Layout(first_row, max((len(cells) for _, cells in sample), default=1))
+        layout = layout_from(first_row, sample)
     header_lines = layout.first_row - 1
     if not delimiters:
         refuse_one_split_column(lines, delimiter, layout)
@@ -91,12 +64,10 @@ def _detected_table(text: str, options: ReadOptions) -> Table:
     matrix = None if options.missing else _clean_body(body, delimiter, decimal)
     del body
 
-    def checked(rows: Iterator[Row]) -> Iterator[Row]:
-        return rows if delimiters else refusing_slipped_cells(rows, delimiter, layout, sample)
-
     def data_rows() -> Iterator[Row]:
-        rows = checked(without_notes(rows_from(layout.first_row), layout))
-        return ((number, cells[columns]) for number, cells in rows) if columns else rows
+        rows = rows_from(layout.first_row)
+        rows = rows if last_row else without_notes(rows, layout)
+        return rows if delimiters else refusing_slipped_cells(rows, delimiter, layout, sample)
 
     if matrix is not None and layout.header_width <= matrix.shape[1]:
         # The rows are equally long, so a few show whether they are longer than the header.
@@ -109,9 +80,8 @@ def _detected_table(text: str, options: ReadOptions) -> Table:
         refuse_gaps(_numbered(text, layout.first_row), lines, layout.usual_width)
     # Names with no values under them are columns too, but the words of a title are not.
     named = min([layout.header_width, *(len(cells) for _, cells in sample[:1])])
-    least_width = len(range(named)[columns or slice(None)])
     return table_of(
-        data_rows, options, header_lines=header_lines, least_width=least_width, decimal=decimal
+        data_rows, options, header_lines=header_lines, header_width=named, decimal=decimal
     )
 
 
@@ -130,7 +100,25 @@ def _clean_body(body: str, delimiter: str, decimal: str | None) -> Array | None:
         return None
     if decimal == "," and delimiter != ",":
         body = body.replace(",", ".")
-    return clean_numbers(lines_of(body), None if delimiter == BLANKS else delimiter)
+    if delimiter == BLANKS:
+        return clean_numbers(lines_of(body), None)
+    matrix = clean_numbers(lines_of(body), delimiter)
+    return _with_empty_cells(body, delimiter) if matrix is None else matrix
+
+
+def _with_empty_cells(body: str, delimiter: str) -> Array | None:
+    def filled(block: str) -> list[str]:
+        block = f"\n{block}\n"
+        for left, right in [(delimiter, delimiter)] * 2 + [("\n", delimiter), (delimiter, "\n")]:
+            block = block.replace(left + right, f"{left}nan{right}")
+        return block.split("\n")
+
+    matrix = clean_numbers(chain.from_iterable(map(filled, blocks_of(body))), delimiter)
+    if matrix is None:
+        return None
+    # An empty row or a delimiter at each line's end is not data, but looks like NaN by now.
+    missing = np.isnan(matrix)
+    return None if missing.all(axis=1).any() or missing[:, -1].all() else matrix
 
 
 def _without_comments(text: str, marks: tuple[str, ...]) -> str:
@@ -168,14 +156,16 @@ def _numbered(text: str, first_row: int) -> Iterator[tuple[int, str]]:
 
 
 def _sample(text: str, start: int) -> list[str]:
-    """Return lines from all over the text, or all lines of a short one."""
+    """Return lines from all over the text, closer together at its end, or all of a short one."""
     step = (len(text) - start) // SAMPLE_ROWS
     lines = []
     while start < len(text):
         line = _line_at(text, start)
         if line.strip():
             lines.append(line)
-            start = text.find("\n", start + max(len(line), step)) + 1 or len(text)
+            start = text.find(
+                "\n", start + max(len(line), min(step, (len(text) - start) // 2))
+            ) + 1 or len(text)
         else:
             start += len(line) + 1
     return lines

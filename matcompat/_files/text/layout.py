@@ -12,6 +12,8 @@ from matcompat._files.text.cells import (
     is_empty,
     is_missing_marker,
     is_number,
+    is_quantity,
+    is_several_numbers,
     is_word,
 )
 from matcompat._files.text.source import UnreadableError, shown
@@ -25,8 +27,8 @@ _ROWS_OF_EXPORT_DETAILS = 20
 class Layout(NamedTuple):
     first_row: int
     usual_width: int
-    header_width: int = 0
-    starts_with_numbers: bool = False
+    header_width: int
+    starts_with_numbers: bool
 
 
 def find_layout(rows: Iterable[Row], sample: Iterable[Row]) -> Layout:
@@ -64,24 +66,24 @@ def find_layout(rows: Iterable[Row], sample: Iterable[Row]) -> Layout:
     return Layout(kept[0][0], width, header_width, 0 in numeric)
 
 
+def layout_from(first_row: int, sample: Iterable[Row]) -> Layout:
+    """Describe a table whose first row the caller has named."""
+    width, numeric = _usual_shape(sample)
+    return Layout(first_row, width, 0, 0 in numeric)
+
+
 def without_notes(rows: Iterable[Row], layout: Layout) -> Iterator[Row]:
     """Leave out comment lines, and lines of text below the table."""
-    if not layout.starts_with_numbers:
-        yield from rows
-        return
     held: list[Row] = []
     for row in rows:
         cells = row[1]
-        first = cells[0] if cells else ""
-        if isinstance(first, str) and not first[-1:].isdigit():
-            if _is_comment(first):
-                continue
-            if filled_width(cells) <= 1 and _may_be_footer(first, layout):
-                held.append(row)
-                continue
-        elif _is_comment(first):
+        if cells and layout.starts_with_numbers and _is_comment(cells[0]):
             continue
-        if held and filled_width(cells):
+        width = filled_width(cells)
+        if width == 0 or (width == 1 and _may_be_footer(cells, layout, bool(held))):
+            held.append(row)
+            continue
+        if held:
             yield from held
             held.clear()
         yield row
@@ -91,12 +93,12 @@ def _is_comment(first: object) -> bool:
     return isinstance(first, str) and (first[:1] == "%" or first[:2] in ("#", "# ", "##"))
 
 
-def _may_be_footer(first: str, layout: Layout) -> bool:
-    return first.startswith("```") or (layout.usual_width > 1 and is_word(first))
-
-
-def _holds_quantity(cell: object) -> bool:
-    return is_number(cell) or is_dressed_number(cell)
+def _may_be_footer(cells: list[Any], layout: Layout, after_gap: bool) -> bool:
+    if layout.usual_width == 1:
+        return str(cells[0]).startswith("```")
+    # Otherwise it is a row with a label and no values.
+    stands_apart = layout.starts_with_numbers or len(cells) == 1 or after_gap
+    return stands_apart and is_word(cells[0]) and not is_dressed_number(cells[0])
 
 
 def _usual_shape(sample: Iterable[Row]) -> tuple[int, set[int]]:
@@ -104,9 +106,7 @@ def _usual_shape(sample: Iterable[Row]) -> tuple[int, set[int]]:
     numbers_by_width: Counter[int] = Counter()
     votes: dict[int, list[list[int]]] = {}
     for _, cells in sample:
-        vote = [
-            1 if _holds_quantity(cell) else -is_word(cell) for cell in cells[:_COLUMNS_LOOKED_AT]
-        ]
+        vote = [1 if is_quantity(cell) else -is_word(cell) for cell in cells[:_COLUMNS_LOOKED_AT]]
         if 1 in vote and not _is_comment(cells[0]):
             width = filled_width(cells)
             numbers_by_width[width] += vote.count(1)
@@ -119,21 +119,29 @@ def _usual_shape(sample: Iterable[Row]) -> tuple[int, set[int]]:
 
 
 def _role(cells: list[Any], is_short: bool, numeric: set[int], has_names: bool) -> str:
-    """Call a row at the top 'names', 'title', 'data', 'partial' data or 'unclear'."""
+    """Say what a row at the top of a file is.
+
+    'names' ends a header, and 'data' starts the table. A 'title' is skipped unless data came
+    before it. A 'partial' row is data unless names follow it. 'unclear' could be names or data.
+    """
     values = [cell for index, cell in enumerate(cells) if index in numeric and not is_empty(cell)]
     numbers = sum(map(is_number, values))
     words = [cell for cell in values if is_word(cell)]
     if _is_comment(cells[0]) and (0 in numeric or not numbers):
         return "names"
+    if is_several_numbers(str(cells[0])):
+        return "data"
     if is_short and len(cells) == 1 and not has_names:
         return "title" if is_word(cells[0]) else "partial"
     if is_number(cells[0]) or (words and all(map(is_dressed_number, words))):
         return "data"
+    if not numbers and any(map(is_number, cells)) and (has_names or not words):
+        return "partial"
     if not numbers:
-        if words:
+        # A row of dashes under the names gives no units.
+        if words or (has_names and all(cell == "-" for cell in cells)):
             return "names"
-        has_marker = any(is_missing_marker(cell) and cell != "-" for cell in values)
-        return "partial" if has_names or has_marker else "title"
+        return "partial" if has_names or any(map(is_missing_marker, values)) else "title"
     if has_names or not is_word(cells[0]) or not words:
         return "partial" if is_short and not has_names and is_word(cells[0]) else "data"
     if is_short or len(words) > numbers:

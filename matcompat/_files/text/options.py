@@ -50,7 +50,7 @@ def path_from(function: str, filename: object) -> Path:
         raise TypeError(
             f"{function}: the file name must be a str or a Path, got {type(filename).__name__}."
         )
-    return Path(filename).expanduser()
+    return Path(os.path.expanduser(filename))
 
 
 def read_options(suffix: str, pairs: Sequence[Any], keywords: Mapping[str, Any]) -> ReadOptions:

@@ -13,22 +13,28 @@ from matcompat._files.text.source import UnreadableError, shown
 NO_DELIMITER = "\x1f"
 
 _CHARACTERS_LOOKED_AT = 400
+_VOTES_PER_NUMBER = 4
+_THOUSANDS = r"-?[1-9]\d{0,2},\d{3}(?:\.\d*)?"
 
 
 def find_delimiter(sample: Iterable[str], marks: str) -> str:
     """Return the delimiter that sets most numbers apart. `marks` are known to be inside them."""
     votes: Counter[str] = Counter()
+    has_marked_number = False
     for line in sample:
-        line = re.sub('"([^"]*)"', _unquoted, line[:_CHARACTERS_LOOKED_AT]).strip(" ")
+        line = line[:_CHARACTERS_LOOKED_AT].strip(" ")
         if any(mark in line for mark in marks) and is_number(line):
-            votes[NO_DELIMITER] += 8
+            has_marked_number = True
         elif not line.startswith(("%", "# ")):
+            line = re.sub('"([^"]*)"', _unquoted, line)
             delimiter = _delimiter_of(line)
             cells = _split(line, delimiter)
             if len(cells) > 1 and (numbers := sum(map(is_number, cells))):
                 # A sentence with a number in it says little.
                 words = sum(map(is_word, cells)) if delimiter == BLANKS else 0
-                votes[delimiter] += max(1, 4 * (numbers - words))
+                votes[delimiter] += max(1, _VOTES_PER_NUMBER * (numbers - words))
+    if has_marked_number and max(votes.values(), default=0) < 2 * _VOTES_PER_NUMBER:
+        return NO_DELIMITER
     return max(reversed(votes), key=votes.__getitem__, default=",")
 
 
@@ -45,9 +51,11 @@ def split_rows(lines: Iterable[tuple[int, str]], delimiter: str) -> Iterator[Row
             line = line.replace("\t", " ").strip(" ")
         record = chain([line + "\n"], _rest_of_quote(lines, number))
         try:
-            yield number, next(csv.reader(record, delimiter=delimiter, skipinitialspace=True))
+            cells = next(csv.reader(record, delimiter=delimiter, skipinitialspace=True))
         except csv.Error:
             raise _open_quote(number) from None
+        # A lone "" is how a missing value of a single column differs from an empty line.
+        yield number, ["NaN"] if cells == [""] else cells
 
 
 def refuse_one_split_column(sample: list[str], delimiter: str, layout: Layout) -> None:
@@ -68,13 +76,15 @@ def refusing_slipped_cells(
 ) -> Iterator[Row]:
     """Pass rows on, unless one's length suggests that its cells are in the wrong columns."""
     widths = [len(cells) for _, cells in sample if any(map(is_number, cells[:50]))]
-    usual = max(widths, key=widths.count, default=layout.usual_width)
-    if layout.header_width > 1 and layout.header_width in widths:
-        usual = layout.header_width
-    narrowest = min(filter(None, [*widths, usual, layout.header_width * (layout.header_width > 1)]))
+    usual = max(sorted(widths, reverse=True), key=widths.count, default=layout.usual_width)
+    # A single cell above the table is a title, and says nothing about its width.
+    header = layout.header_width if layout.header_width > 1 else 0
+    if header in widths:
+        usual = header
+    narrowest = min([*widths, header or usual])
     for number, cells in rows:
         if len(cells) != usual or usual != narrowest:
-            fault = _slip(cells, delimiter, usual, narrowest, layout.header_width)
+            fault = _slip(cells, delimiter, usual, narrowest, header)
             if fault:
                 raise UnreadableError(
                     f"Row {number} has {len(cells)} cells, unlike other rows: {fault}. Correct "
@@ -89,15 +99,15 @@ def _slip(cells: list[str], delimiter: str, usual: int, narrowest: int, header: 
         return None
     cells = cells[:width]
     if delimiter in (",", BLANKS) and width > narrowest:
-        for left, right in pairwise(cells):
-            if re.fullmatch(r"-?([1-9]\d?,\d{3}|[1-9]\d\d,0\d\d)(\.\d*)?", f"{left},{right}"):
-                return f"{shown(left + delimiter + right)} may be one number"
+        pairs = [pair for pair in pairwise(cells) if re.fullmatch(_THOUSANDS, ",".join(pair))]
+        padded = [pair for pair in pairs if pair[1].startswith("0")]
+        if padded or 0 < width - min(usual, header or usual) <= len(pairs):
+            return f"{shown(delimiter.join((padded or pairs)[0]))} may be one number"
     has_whole_numbers_only = all(cell.lstrip("-").isdigit() for cell in cells)
-    if delimiter == "," and 1 < header < width <= 2 * header and has_whole_numbers_only:
+    if delimiter == "," and header < width <= 2 * header and has_whole_numbers_only:
         return "some of its commas may be decimal commas"
-    if (width > usual or (delimiter == BLANKS and width < usual)) and not all(
-        map(is_number, cells)
-    ):
+    may_have_moved = width > usual or (delimiter == BLANKS and width < usual)
+    if may_have_moved and not all(map(is_number, cells)):
         return "a gap or a delimiter inside text may have moved its numbers"
     return None
 

@@ -1,60 +1,66 @@
 """A table from a spreadsheet, read by python-calamine."""
 
 import io
-from collections.abc import Iterator
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
 from matcompat._calling.arguments import quoted
 from matcompat._errors import require
-from matcompat._files.text.cells import Row, filled_width, is_empty
-from matcompat._files.text.layout import SAMPLE_ROWS, Layout, find_layout, without_notes
+from matcompat._files.text.cells import Row, filled_width, is_empty, is_quantity, is_word
+from matcompat._files.text.layout import SAMPLE_ROWS, find_layout, layout_from, without_notes
 from matcompat._files.text.options import ReadOptions
 from matcompat._files.text.source import UnreadableError, read_content
-from matcompat._files.text.table import Table, table_of
+from matcompat._files.text.table import Table, refuse_mostly_empty, table_of
 
 _ZIP, _COMPOUND_FILE = b"PK", b"\xd0\xcf\x11\xe0"
 
 
 def sheet_table(path: Path, options: ReadOptions) -> Table:
     first_row, last_row, columns = options.area
-    grid = _grid(read_content(path), options.sheet)[:last_row]
-    rows = list(enumerate(grid, 1))[(first_row or 1) - 1 :]
-    if columns:
-        rows = [(number, cells[columns]) for number, cells in rows]
-    else:
+    grid, names = _grid(read_content(path), options.sheet)
+    rows = list(enumerate(grid, 1))[(first_row or 1) - 1 : last_row]
+    if columns is None:
         rows = _without_margin(rows)
+    filled = [row for row in rows if filled_width(row[1])]
+    if not any(is_quantity(cell) for _, cells in filled for cell in cells):
+        raise UnreadableError(
+            f"The sheet or range holds no numbers. Choose a 'Sheet' among {quoted(names)}."
+        )
+    sample = filled[:: -(len(filled) // SAMPLE_ROWS + 1)][::-1]
     if first_row is None:
-        filled = [row for row in rows if filled_width(row[1])]
-        layout = find_layout(rows, filled[:: len(filled) // SAMPLE_ROWS + 1])
+        layout = find_layout(rows, sample)
         rows = rows[layout.first_row - 1 :]
     else:
-        layout = Layout(first_row, 1)
-
-    def data_rows() -> Iterator[Row]:
-        return without_notes(rows, layout)
-
-    is_block = columns is not None and columns.stop is not None and bool(rows)
+        layout = layout_from(first_row, sample)
+    # A block that was asked for by its corners keeps its shape.
+    has_right_edge = columns is not None and columns.stop is not None
     return table_of(
-        data_rows,
+        lambda: rows if last_row else without_notes(rows, layout),
         options,
         header_lines=layout.first_row - 1,
-        least_width=len(rows[0][1]) if is_block else layout.header_width,
+        header_width=len(grid[0]) if has_right_edge else layout.header_width,
         decimal=options.decimal,
+        keep_empty_rows=last_row is not None or layout.usual_width == 1,
     )
 
 
 def _without_margin(rows: list[Row]) -> list[Row]:
-    """Leave out the empty columns to the left of a table."""
+    """Leave out the columns to the left of a table, which hold at most its titles."""
+    table = list(dropwhile(lambda row: _is_title_or_empty(row[1]), rows))
     margin = 0
-    width = len(rows[0][1]) if rows else 0
-    while margin < width and all(is_empty(cells[margin]) for _, cells in rows):
+    while table and all(is_empty(cells[margin]) for _, cells in table):
         margin += 1
     return [(number, cells[margin:]) for number, cells in rows] if margin else rows
 
 
-def _grid(content: bytes, wanted: str | int | None) -> list[list[Any]]:
-    """Return a sheet's cells from A1 on."""
+def _is_title_or_empty(cells: list[Any]) -> bool:
+    filled = [cell for cell in cells if not is_empty(cell)]
+    return len(filled) <= 1 and all(map(is_word, filled))
+
+
+def _grid(content: bytes, wanted: str | int | None) -> tuple[list[list[Any]], list[str]]:
+    """Return a sheet's cells from A1 on, and the names of all sheets."""
     calamine = require(
         "python_calamine",
         package="python-calamine",
@@ -68,18 +74,15 @@ def _grid(content: bytes, wanted: str | int | None) -> list[list[Any]]:
         )
     try:
         with calamine.CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
-            sheet = book.get_sheet_by_name(_sheet_name(book.sheet_names, wanted))
-            if sheet.end is None:
-                raise UnreadableError(
-                    f"Its sheet '{sheet.name}' is empty. "
-                    f"Choose one with 'Sheet': {quoted(book.sheet_names)}."
-                )
-            grid: list[list[Any]] = sheet.to_python(skip_empty_area=False)
-            return grid
+            name = _sheet_name(book.sheet_names, wanted)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            bottom, right = sheet.end or (0, 0)
+            refuse_mostly_empty(bottom + 1, right + 1, sheet.height * sheet.width)
+            return sheet.to_python(skip_empty_area=False, preserve_errors=True), book.sheet_names
     except calamine.CalamineError as error:
         raise UnreadableError(
-            f"It is damaged, cut short or protected by a password ({error}). "
-            "Open it in a spreadsheet program and save it again."
+            f"It is damaged, protected by a password or too large: {error}. "
+            "Open it in a spreadsheet program, remove stray cells and save it again."
         ) from None
 
 

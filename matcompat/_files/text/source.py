@@ -1,6 +1,6 @@
 """A text file's content, and the quick way to its numbers when every row is clean."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -45,19 +45,25 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
 
     Bytes that do not decode become UNDECODED, which does no harm in a comment or a header.
     """
-    text = read_content(path).decode(encoding, errors="replace")
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    text = with_newlines(read_content(path).decode(encoding, errors="replace"))
     # DOS programs end a file with Ctrl-Z.
-    text = text.removeprefix("\ufeff").removesuffix("\x1a")
+    text = text.removesuffix("\x1a")
     if not text or text.isspace():
         raise UnreadableError("The file is empty.")
     if "\0" in text:
         raise UnreadableError(
             f"It is a binary file, or text in another encoding than {encoding}. "
-            f"If it is text: {ENCODING_ADVICE}"
+            "For a spreadsheet, pass readmatrix 'FileType', 'spreadsheet'. "
+            f"For text: {ENCODING_ADVICE}"
         )
     return text
+
+
+def with_newlines(text: str) -> str:
+    """Drop a byte-order mark, and make every line end a newline."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text.removeprefix("\ufeff")
 
 
 def blocks_of(text: str, start: int = 0) -> Iterator[str]:
@@ -75,10 +81,14 @@ def lines_of(text: str, start: int = 0) -> Iterator[str]:
     return chain.from_iterable(block.split("\n") for block in blocks_of(text, start))
 
 
-def clean_numbers(lines: Iterator[str], delimiter: str | None) -> Array | None:
+def clean_numbers(
+    lines: Iterable[str] | Path, delimiter: str | None, skip: int = 0, encoding: str | None = None
+) -> Array | None:
     """Parse equally long rows of plain numbers, or return None. One line must hold something."""
     try:
-        return np.loadtxt(lines, delimiter=delimiter, comments=None, ndmin=2)
+        return np.loadtxt(
+            lines, delimiter=delimiter, comments=None, skiprows=skip, ndmin=2, encoding=encoding
+        )
     except ValueError:
         return None
 

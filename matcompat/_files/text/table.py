@@ -1,6 +1,7 @@
 """Rows of cells as a matrix, with an account of the text that became NaN."""
 
 from array import array
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
@@ -24,9 +25,9 @@ from matcompat._files.text.notation import find_decimal
 from matcompat._files.text.options import ReadOptions
 from matcompat._files.text.source import ENCODING_ADVICE, UNDECODED, UnreadableError, shown
 
-MOST_EMPTY_CELLS = 100_000_000
-
+_MOST_EMPTY_CELLS = 100_000_000
 _CELLS_PER_BATCH = 1 << 14
+_TOTAL = {"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "合计"}
 _SWAP_SIGNS = str.maketrans(",.", ".,")
 
 
@@ -55,71 +56,96 @@ def table_of(
     options: ReadOptions,
     *,
     header_lines: int,
-    least_width: int,
+    header_width: int,
     decimal: str | None,
+    keep_empty_rows: bool = False,
 ) -> Table:
     """Convert rows of data. `rows` starts them afresh each time that it is called."""
 
-    def prepare(cell: str) -> str:
+    missing_numbers = [number_in(text, ".") for text in options.missing]
+
+    def prepare(cell: Any) -> Any:
+        if not isinstance(cell, str):
+            return "" if cell in missing_numbers else cell
         if tidy(cell) in options.missing:
             return ""
         return bare_number(cell) if options.trim else cell
 
+    columns = options.area.columns or slice(None)
+
+    def chosen_rows() -> Iterator[Row]:
+        for number, cells in rows():
+            width = filled_width(cells)
+            if width or keep_empty_rows:
+                yield number, cells[:width][columns]
+
     is_prepared = bool(options.missing or options.trim)
-    decimal = decimal or find_decimal(rows, prepare if is_prepared else str)
+    decimal = decimal or find_decimal(chosen_rows, prepare if is_prepared else str)
     converter = _Converter(decimal, prepare if is_prepared else None, options.trim is None)
-    # A block of a sheet that was asked for by its corners keeps its shape.
-    keep_empty = options.is_spreadsheet and options.area.last_row is not None
-    for batch in _batches(rows(), keep_empty):
+    for batch in _batches(chosen_rows()):
         converter.add(batch)
-    matrix = converter.matrix(least_width)
+    matrix = converter.matrix(len(range(header_width)[columns]))
     converter.refuse_suspects(matrix)
+    if options.area.last_row is None:
+        _refuse_totals(matrix, batch[-1], header_lines)
     return Table(matrix, header_lines, converter.text_cells())
 
 
-def refuse_mostly_empty(height: int, width: int, filled: int) -> None:
-    if height * width - filled > MOST_EMPTY_CELLS:
+def _refuse_totals(matrix: Array, last: Row, header_lines: int) -> None:
+    number, cells = last
+    if len(matrix) < 3 or not any(str(cell).strip(" :").lower() in _TOTAL for cell in cells[:3]):
+        return
+    with np.errstate(all="ignore"):
+        is_sum = np.isclose(np.nansum(matrix[:-1], axis=0), matrix[-1], rtol=1e-3)
+    if is_sum.any():
         raise UnreadableError(
-            f"Its {height} rows and {width} columns would hold more than {MOST_EMPTY_CELLS:,} "
+            f"Row {number} holds totals, not data. Pass 'Range', '{header_lines + 1}:{number - 1}' "
+            f"to leave it out, or 'Range', '{header_lines + 1}:{number}' to keep it."
+        )
+
+
+def refuse_mostly_empty(height: int, width: int, filled: int) -> None:
+    if height * width - filled > _MOST_EMPTY_CELLS:
+        raise UnreadableError(
+            f"Its {height} rows and {width} columns would hold more than {_MOST_EMPTY_CELLS:,} "
             "empty cells. Remove the stray cells, or choose a part with 'Range'."
         )
 
 
-def _batches(rows: Iterable[Row], keep_empty: bool) -> Iterator[list[Row]]:
+def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
     batch: list[Row] = []
     size = 0
-    for number, cells in rows:
-        width = filled_width(cells)
-        if width or keep_empty:
-            batch.append((number, cells if width == len(cells) else cells[:width]))
-            size += width
-            if size >= _CELLS_PER_BATCH:
-                yield batch
-                batch, size = [], 0
+    for row in rows:
+        if size >= _CELLS_PER_BATCH:
+            yield batch
+            batch, size = [], 0
+        batch.append(row)
+        size += len(row[1]) + 1
     yield batch
 
 
 class _Converter:
     """Collects the values of rows that may differ in length."""
 
-    def __init__(self, decimal: str, prepare: Callable[[str], str] | None, wary: bool) -> None:
+    def __init__(self, decimal: str, prepare: Callable[[Any], Any] | None, wary: bool) -> None:
         self._decimal = decimal
         self._prepare = prepare
         self._wary = wary
         self._values = array("d")
         self._widths = array("q")
-        self._texts: dict[int, list[Any]] = {}
+        self._counts: Counter[tuple[int, str]] = Counter()
+        self._first_texts: dict[int, tuple[str, int]] = {}
         self._suspects: dict[int, tuple[str, int]] = {}
 
     def add(self, batch: list[Row]) -> None:
         cells = list(chain.from_iterable(cells for _, cells in batch))
         if self._prepare:
-            cells = [self._prepare(cell) if isinstance(cell, str) else cell for cell in cells]
+            cells = list(map(self._prepare, cells))
         self._widths.extend(len(cells) for _, cells in batch)
         values, offset = self._values, len(self._values)
         floats = map(float, self._for_float(cells))
         rows, row_start, row_end, line = iter(batch), 0, 0, 0
-        known: dict[Any, tuple[float, str]] = {}
+        known: dict[str, tuple[float, str]] = {}
         while True:
             try:
                 # This stops at a cell that is no plain number, and later goes on after it.
@@ -130,16 +156,16 @@ class _Converter:
             while index >= row_end:
                 line, row = next(rows)
                 row_start, row_end = row_end, row_end + len(row)
-            cell = cells[index]
-            if cell not in known:
-                known[cell] = self._meaning(cell, line)
-            value, kind = known[cell]
+            text = str(cells[index])
+            if text not in known:
+                known[text] = self._meaning(cells[index], line)
+            value, kind = known[text]
             values.append(value)
             if kind:
-                self._note(index - row_start, str(cell), line, kind)
+                self._note(index - row_start, text, line, kind)
 
     def matrix(self, least_width: int) -> Array:
-        if not self._widths:
+        if not self._values:
             raise UnreadableError("It holds no numbers in the part that was asked for.")
         values, widths = np.frombuffer(self._values), np.frombuffer(self._widths, np.int64)
         width = max(least_width, int(widths.max()))
@@ -151,13 +177,23 @@ class _Converter:
         return matrix
 
     def text_cells(self) -> dict[int, TextCells]:
-        return {column: TextCells(*self._texts[column]) for column in sorted(self._texts)}
+        return {
+            column: TextCells(
+                self._labels_in(column) + self._counts[column, "marker"],
+                *self._first_texts[column],
+                self._counts[column, "marker"],
+            )
+            for column in sorted(self._first_texts)
+        }
 
     def refuse_suspects(self, matrix: Array) -> None:
+        """Refuse cells such as '1.2.3' where their column holds mostly numbers."""
         for column, (cell, line) in self._suspects.items():
-            total, _, _, markers = self._texts[column]
-            if np.count_nonzero(~np.isnan(matrix[:, column])) >= total - markers:
+            if np.count_nonzero(~np.isnan(matrix[:, column])) >= self._labels_in(column):
                 raise _not_plain(cell, line)
+
+    def _labels_in(self, column: int) -> int:
+        return self._counts[column, "label"] + self._counts[column, "suspect"]
 
     def _for_float(self, cells: list[Any]) -> list[Any]:
         """Return cells that float() either reads right or refuses."""
@@ -173,14 +209,14 @@ class _Converter:
 
     def _meaning(self, cell: Any, line: int) -> tuple[float, str]:
         """Return a cell's value and, if it is text, which kind: 'marker', 'suspect' or 'label'."""
+        if is_missing_marker(cell):
+            return np.nan, "marker"
         if not isinstance(cell, str):
             return np.nan, "suspect" if self._wary else "label"
         if not tidy(cell):
             return np.nan, ""
         if (value := number_in(cell, self._decimal)) is not None:
             return value, ""
-        if is_missing_marker(cell):
-            return np.nan, "marker"
         if is_number(cell):
             raise UnreadableError(
                 f"{shown(cell)} in row {line} does not fit the 'DecimalSeparator' "
@@ -198,13 +234,10 @@ class _Converter:
         return np.nan, "suspect" if may_be_mistyped_number(cell) else "label"
 
     def _note(self, column: int, cell: str, line: int, kind: str) -> None:
-        if column not in self._texts:
-            self._texts[column] = [0, cell.strip(), line, 0]
-        self._texts[column][0] += 1
-        if kind == "marker":
-            self._texts[column][3] += 1
-        elif kind == "suspect" and column not in self._suspects:
-            self._suspects[column] = cell, line
+        self._counts[column, kind] += 1
+        self._first_texts.setdefault(column, (cell.strip(), line))
+        if kind == "suspect":
+            self._suspects.setdefault(column, (cell, line))
 
 
 def _not_plain(cell: str, line: int) -> UnreadableError:
