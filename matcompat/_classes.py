@@ -6,6 +6,15 @@ import numpy as np
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
+DOUBLE = np.dtype(np.float64)
+COMPLEX = np.dtype(np.complex128)
+
+_FLOAT_BY_CODE: dict[str, np.dtype[Any]] = {
+    "f": np.dtype(np.float32),
+    "F": np.dtype(np.complex64),
+    "D": COMPLEX,
+    "G": COMPLEX,
+}
 _CLASS_BY_DTYPE_NAME = {
     "float64": "double",
     "complex128": "double",
@@ -21,6 +30,18 @@ def class_of_dtype(dtype: np.dtype[Any]) -> str:
     if dtype.kind in "US":
         return "char"
     return _CLASS_BY_DTYPE_NAME.get(dtype.name, dtype.name)
+
+
+def float_dtype(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """Return the dtype that values are computed in: single stays single, the rest is double."""
+    return _FLOAT_BY_CODE.get(dtype.char, DOUBLE)
+
+
+def nan_filled(masked: Any) -> Array:
+    """Return a plain copy of a masked array, with NaN for its masked entries."""
+    values = np.array(masked.data, float_dtype(masked.dtype))
+    np.copyto(values, np.nan, where=masked.mask)
+    return values
 
 
 def size_text(shape: tuple[int, ...]) -> str:

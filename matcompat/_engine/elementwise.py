@@ -1,0 +1,52 @@
+"""Apply a formula to every element, writing nothing but the result."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from matcompat._classes import Array
+from matcompat._engine import lazy
+from matcompat._engine.blocks import (
+    BLOCK,
+    SMALL,
+    Fold,
+    Formula,
+    Index,
+    cut,
+    evaluate,
+    map_tasks,
+    memory_order,
+    parts,
+)
+
+
+def map_elements(
+    formula: Formula, x: Array, operands: Sequence[Any], dtype: np.dtype[Any]
+) -> Array:
+    """Return formula(x, out, *operands) as a new array of `dtype` in x's layout."""
+    if not isinstance(x, np.ndarray):
+        return lazy.map_chunks(map_elements, formula, x, operands, dtype)
+    out = np.empty_like(x, dtype)
+    map_into(formula, x, out, operands)
+    return out
+
+
+def map_into(formula: Formula, x: Array, out: Array, operands: Sequence[Any]) -> None:
+    if x.size <= SMALL:
+        evaluate(formula, x, out, operands)
+    elif fold := Fold.plan(x, [np.shape(operand) for operand in operands]):
+        body = fold.body(x)
+        tiles = [fold.tile(operand, body) for operand in operands]
+        _map_blocks(formula, body, fold.body(out), tiles)
+        evaluate(formula, fold.tail(x), fold.tail(out), operands)
+    else:
+        _map_blocks(formula, x, out, operands)
+
+
+def _map_blocks(formula: Formula, x: Array, out: Array, operands: Sequence[Any]) -> None:
+    def task(blocks: list[Index]) -> None:
+        for index in blocks:
+            evaluate(formula, x[index], out[index], parts(operands, index))
+
+    map_tasks(task, cut(x.shape, memory_order(x), BLOCK), x.size)

@@ -1,0 +1,162 @@
+"""Sums and extrema of slices. Results keep the reduced axes, with size 1.
+
+Call these from a fit that `slices` runs, which keeps the number of slices modest.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from matcompat._classes import COMPLEX, DOUBLE, Array, float_dtype
+from matcompat._engine import lazy
+from matcompat._engine.blocks import (
+    BLOCK,
+    SMALL,
+    Axes,
+    Fold,
+    Formula,
+    Index,
+    cut,
+    evaluate,
+    map_tasks,
+    memory_order,
+    part,
+    parts,
+    reduced_shape,
+    slice_length,
+)
+
+# Up to this many terms, a sum runs strictly in order. Longer ones are taken in blocks.
+ORDERED_TERMS = 10_000
+
+
+def total(x: Array, axes: Axes, term: Formula | None = None, operands: Sequence[Any] = ()) -> Array:
+    """Sum x, or term(x, out, *operands), in double. Several axes pool in column-major order."""
+    if not isinstance(x, np.ndarray):
+        return lazy.reduce_chunks(
+            lambda chunk, *rest: total(chunk, axes, term, rest), np.add, x, axes, operands
+        )
+    if x.size and slice_length(x.shape, axes) > ORDERED_TERMS:
+        return _reduce_in_any_order((np.add,), x, axes, term, operands)[0]
+    if x.size <= SMALL or (term is None and len(axes) == 1):
+        return _sum_in_order(_terms(x, term, operands), axes)
+    return _sum_blocks_in_order(x, axes, term or _copy, operands)
+
+
+def extrema(x: Array, axes: Axes, term: Formula | None = None) -> tuple[Array, Array]:
+    """Return the least and greatest of x, or of term(x, out), ignoring NaN."""
+    if not isinstance(x, np.ndarray):
+        return (
+            lazy.reduce_chunks(lambda chunk: extrema(chunk, axes, term)[0], np.fmin, x, axes),
+            lazy.reduce_chunks(lambda chunk: extrema(chunk, axes, term)[1], np.fmax, x, axes),
+        )
+    if x.size > SMALL:
+        low, high = _reduce_in_any_order((np.fmin, np.fmax), x, axes, term, ())
+    elif x.size:
+        terms = _terms(x, term, ())
+        low = np.fmin.reduce(terms, axes, keepdims=True)
+        high = np.fmax.reduce(terms, axes, keepdims=True)
+    else:
+        shape, dtype = reduced_shape(x.shape, axes), float_dtype(_terms(x, term, ()).dtype)
+        return np.full(shape, np.nan, dtype), np.full(shape, np.nan, dtype)
+    dtype = float_dtype(low.dtype)
+    return low.astype(dtype, copy=False), high.astype(dtype, copy=False)
+
+
+def _sum_dtype(x: Array) -> np.dtype[Any]:
+    return COMPLEX if x.dtype.kind == "c" else DOUBLE
+
+
+def _copy(x: Array, out: Array) -> Array:
+    np.copyto(out, x)
+    return out
+
+
+def _terms(x: Array, term: Formula | None, operands: Sequence[Any]) -> Array:
+    return x if term is None else evaluate(term, x, np.empty_like(x, _sum_dtype(x)), operands)
+
+
+def _sum_in_order(terms: Array, axes: Axes) -> Array:
+    if len(axes) != 1:
+        kept = [axis for axis in range(terms.ndim) if axis not in axes]
+        pooled = terms.transpose(*axes[::-1], *kept).reshape(
+            slice_length(terms.shape, axes), *(terms.shape[axis] for axis in kept)
+        )
+        return _sum_in_order(pooled, (0,)).reshape(reduced_shape(terms.shape, axes))
+    # np.add.reduce sums pairwise along a contiguous axis. NumPy never reorders a subtraction.
+    negated: Array = np.subtract.reduce(terms, axes, _sum_dtype(terms), keepdims=True, initial=0.0)
+    return np.subtract(0.0, negated, out=negated)
+
+
+def _sum_blocks_in_order(x: Array, axes: Axes, term: Formula, operands: Sequence[Any]) -> Array:
+    order = [*axes[::-1], *(axis for axis in memory_order(x) if axis not in axes)]
+    first = tuple(slice(1) if axis in axes else slice(None) for axis in range(x.ndim))
+    sums = None
+
+    def task(blocks: list[Index]) -> Array:
+        nonlocal sums
+        for index in blocks:
+            terms = _terms(x[index], term, parts(operands, index))
+            if sums is None:
+                sums = np.zeros_like(x, terms.dtype, shape=reduced_shape(x.shape, axes))
+            running = part(sums, index)
+            # The running sum enters through the block's first term, which keeps the order.
+            terms[first] += running
+            running[...] = _sum_in_order(terms, axes)
+        assert sums is not None
+        return sums
+
+    return map_tasks(task, cut(x.shape, order, BLOCK), elements=0)[0]
+
+
+def _reduce_in_any_order(
+    ufuncs: Sequence[np.ufunc], x: Array, axes: Axes, term: Formula | None, operands: Sequence[Any]
+) -> list[Array]:
+    shapes = [reduced_shape(x.shape, axes), *map(np.shape, operands)]
+    fold = Fold.plan(x, shapes)
+    if fold is None:
+        return _reduce_blocks(ufuncs, x, axes, term, operands)
+
+    body = fold.body(x)
+    body_axes = tuple(axis + (axis > fold.axis) for axis in axes)
+    tiles = [fold.tile(operand, body) for operand in operands]
+    by_lane = _reduce_blocks(ufuncs, body, body_axes, term, tiles)
+    tail = _terms(fold.tail(x), term, operands)
+    results = []
+    for ufunc, lanes in zip(ufuncs, by_lane, strict=True):
+        result = _reduce(ufunc, lanes, (fold.axis + 1,)).squeeze(fold.axis + 1)
+        results.append(ufunc(result, _reduce(ufunc, tail, axes)) if tail.size else result)
+    return results
+
+
+def _reduce_blocks(
+    ufuncs: Sequence[np.ufunc], x: Array, axes: Axes, term: Formula | None, operands: Sequence[Any]
+) -> list[Array]:
+    shape = reduced_shape(x.shape, axes)
+
+    def task(blocks: list[Index]) -> list[Array]:
+        results: dict[np.ufunc, Array] = {}
+        for index in blocks:
+            terms = _terms(x[index], term, parts(operands, index))
+            for ufunc in ufuncs:
+                partial = _reduce(ufunc, terms, axes)
+                if ufunc not in results:
+                    neutral = 0.0 if ufunc is np.add else np.nan
+                    dtype = float_dtype(partial.dtype)
+                    results[ufunc] = np.full_like(partial, neutral, dtype, shape=shape)
+                running = part(results[ufunc], index)
+                ufunc(running, partial, out=running)
+        return list(results.values())
+
+    merged, *others = map_tasks(task, cut(x.shape, memory_order(x), BLOCK), x.size)
+    for other in others:
+        for ufunc, running, partial in zip(ufuncs, merged, other, strict=True):
+            ufunc(running, partial, out=running)
+    return merged
+
+
+def _reduce(ufunc: np.ufunc, terms: Array, axes: Axes) -> Array:
+    dtype = _sum_dtype(terms) if ufunc is np.add else None
+    result: Array = ufunc.reduce(terms, axes, dtype, keepdims=True)
+    return result

@@ -1,0 +1,144 @@
+"""Measure and scale an array a group of whole slices at a time.
+
+A group is measured and scaled while it is in cache, and statistics that the caller does not
+keep never exist for more than one group per thread.
+"""
+
+import math
+import threading
+from collections.abc import Callable, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from matcompat._classes import Array, float_dtype
+from matcompat._engine import lazy
+from matcompat._engine.blocks import (
+    BLOCK,
+    LONG_RUN,
+    SMALL,
+    Axes,
+    Formula,
+    Index,
+    cut,
+    evaluate,
+    map_tasks,
+    memory_order,
+    parts,
+    reduced_shape,
+    slice_length,
+)
+from matcompat._engine.elementwise import map_elements, map_into
+from matcompat._engine.threads import thread_count
+
+# measure(group, *operands) returns statistics of the group's slices.
+Measure: TypeAlias = Callable[..., Sequence[Any]]
+# fit(group, *operands) returns the formula's operands, and the statistics to keep.
+Fit: TypeAlias = Callable[..., tuple[Sequence[Any], Sequence[Any]]]
+
+_MOST_SLICES = 2**14
+_SHORT_RUN = 40
+
+
+def measure_slices(
+    measure: Measure, x: Array, axes: Axes, operands: Sequence[Any] = ()
+) -> Sequence[Array]:
+    """Return the statistics of all slices."""
+    with np.errstate(all="ignore"):
+        if not isinstance(x, np.ndarray):
+            return lazy.unwrap(measure(x, *operands))
+        if x.size <= SMALL:
+            return measure(x, *operands)
+        return _for_groups(
+            lambda group, index: measure(group, *parts(operands, index)),
+            x,
+            axes,
+            float_dtype(x.dtype),
+        )
+
+
+def scale_slices(
+    fit: Fit,
+    formula: Formula,
+    x: Array,
+    axes: Axes,
+    dtype: np.dtype[Any],
+    operands: Sequence[Any] = (),
+) -> tuple[Array, Sequence[Array]]:
+    """Return x scaled by `formula`, as `dtype`, and the statistics that `fit` keeps."""
+    with np.errstate(all="ignore"):
+        if not isinstance(x, np.ndarray):
+            coefficients, statistics = fit(x, *operands)
+            return map_elements(formula, x, coefficients, dtype), lazy.unwrap(statistics)
+        out = np.empty_like(x, dtype)
+        if x.size <= SMALL:
+            coefficients, statistics = fit(x, *operands)
+            return evaluate(formula, x, out, coefficients), statistics
+
+        def scale(group: Array, index: Index) -> Sequence[Any]:
+            coefficients, statistics = fit(group, *parts(operands, index))
+            if group.flags.owndata and group.dtype == dtype:
+                _copy_in_source_order(formula(group, group, *coefficients), out[index])
+            else:
+                map_into(formula, group, out[index], coefficients)
+            return statistics
+
+        return out, _for_groups(scale, x, axes, float_dtype(x.dtype))
+
+
+def _for_groups(
+    work: Callable[[Array, Index], Sequence[Any]], x: Array, axes: Axes, dtype: np.dtype[Any]
+) -> list[Array]:
+    shape = reduced_shape(x.shape, axes)
+    groups = cut(shape, memory_order(x), _slices_per_group(x, axes))
+    gathered: list[Array] = []
+    lock = threading.Lock()
+
+    def task(indices: list[Index]) -> None:
+        for index in indices:
+            statistics = work(_arranged(x[index], dtype), index)
+            with lock:
+                if not gathered:
+                    gathered.extend(np.empty(shape, each.dtype) for each in statistics)
+            for whole, statistic in zip(gathered, statistics, strict=True):
+                whole[index] = statistic
+
+    # A few groups of long slices would keep threads waiting, so those share out their blocks.
+    are_few = slice_length(x.shape, axes) > BLOCK and len(groups) < 4 * thread_count()
+    map_tasks(task, groups, 0 if are_few else x.size)
+    return gathered
+
+
+def _slices_per_group(x: Array, axes: Axes) -> int:
+    """Enough slices to fill a block, and to be read in long runs of memory."""
+    run = slices = 1
+    for axis in reversed(memory_order(x)):
+        if axis not in axes:
+            if run * x.shape[axis] >= 2 * LONG_RUN:
+                slices *= math.ceil(2 * LONG_RUN / run)
+                break
+            slices *= x.shape[axis]
+        run *= x.shape[axis]
+    return max(slices, min(BLOCK // slice_length(x.shape, axes), _MOST_SLICES))
+
+
+def _arranged(group: Array, dtype: np.dtype[Any]) -> Array:
+    """Return the group, or a copy of it if several passes run faster over that."""
+    if group.size > BLOCK:
+        return group
+    order = memory_order(group)
+    if group.shape[order[-1]] < _SHORT_RUN:
+        order.sort(key=group.shape.__getitem__)
+    elif group.dtype == dtype and group.strides[order[-1]] == group.itemsize:
+        return group
+    strides = np.empty(group.ndim, int)
+    strides[order] = np.empty([group.shape[axis] for axis in order], dtype).strides
+    copy: Array = np.ndarray(group.shape, dtype, strides=tuple(strides))
+    copy[...] = group
+    return copy
+
+
+def _copy_in_source_order(source: Array, target: Array) -> None:
+    # np.copyto would follow the target's layout, whose innermost run may be short.
+    order = memory_order(source)
+    np.positive(source.transpose(order), out=target.transpose(order), order="C")
