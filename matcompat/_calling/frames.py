@@ -1,0 +1,81 @@
+"""pandas objects in and out. This module is imported only once a caller passes one."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from matcompat._calling.containers import Data, Moved
+from matcompat._calling.numbers import as_numbers
+from matcompat._classes import Array, float_dtype
+
+
+class Labelled(Data):
+    """A DataFrame, or a Series, which is a row as every 1-D array is."""
+
+    __slots__ = ("labels", "name")
+
+    def __init__(self, function: str, name: str, table: Any) -> None:
+        if table.ndim == 1:
+            super().__init__(_column_values(function, name, table))
+            self.name = table.name
+        else:
+            super().__init__(_frame_values(function, name, table))
+        self.labels = _labels(table)
+
+    def restore(self, result: Array, moved: Moved | None = None) -> Any:
+        labels = [
+            names if size == original else None
+            for names, size, original in zip(
+                self.labels, result.shape, self.values.shape, strict=True
+            )
+        ]
+        if moved is not None:
+            axis, sources = moved
+            names = self.labels[axis]
+            labels[axis] = None if sources is None or names is None else names[sources]
+        if self.ndim == 1 and len(result) == 1:
+            return pd.Series(result[0], labels[1], name=self.name, copy=False)
+        return pd.DataFrame(result, *labels, copy=False)
+
+    def operand(self, function: str, name: str, value: Any) -> Any:
+        array = super().operand(function, name, value)
+        if isinstance(value, pd.DataFrame | pd.Series):
+            for ours, theirs in zip(self.labels, _labels(value), strict=True):
+                if theirs is not None and len(theirs) > 1 and not theirs.equals(ours):
+                    raise ValueError(
+                        f"{function}: the labels of {name} are not those of the data, in order. "
+                        f"Reindex {name}, or pass it as an array to match by position."
+                    )
+        return array
+
+
+def _labels(table: Any) -> list[Any]:
+    return [None, table.index] if table.ndim == 1 else [table.index, table.columns]
+
+
+def _frame_values(function: str, name: str, frame: Any) -> Array:
+    dtypes = set(frame.dtypes.to_numpy().tolist())
+    if len(dtypes) == 1 and _is_plain(*dtypes):
+        return np.asarray(frame.to_numpy())
+    columns = [
+        _column_values(function, f"column {label!r} of {name}", column)
+        for label, column in frame.items()
+    ]
+    if not columns:
+        return np.empty(frame.shape)
+    dtype = np.result_type(*{float_dtype(column.dtype) for column in columns})
+    return np.stack(columns, dtype=dtype).T
+
+
+def _column_values(function: str, name: str, column: Any) -> Array:
+    if _is_plain(column.dtype):
+        return np.asarray(column.to_numpy())
+    if column.dtype.kind in "fiub":
+        dtype = float_dtype(getattr(column.dtype, "numpy_dtype", np.dtype(float)))
+        return np.asarray(column.to_numpy(dtype, na_value=np.nan))
+    return as_numbers(function, name, column.astype(object).to_numpy(na_value=np.nan))
+
+
+def _is_plain(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "fiubc"

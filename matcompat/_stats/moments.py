@@ -1,0 +1,140 @@
+"""Means and standard deviations of slices, in two passes and in double."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from matcompat._classes import Array, float_dtype
+from matcompat._engine.blocks import Axes, Formula, slice_length
+from matcompat._engine.lazy import may_hold, pointwise
+from matcompat._engine.reductions import extrema, total
+
+# Rounding leaves a constant slice a deviation below n * eps times its mean. Sums longer than
+# 10,000 terms are blocked, so this covers every length with a wide margin.
+_CONSTANT_RESIDUE = 1e-9
+
+
+def slice_mean(x: Array, axes: Axes, omit_nan: bool, weights: Array | None = None) -> Array:
+    term, operands = (None, ()) if weights is None else (_weighted, (weights,))
+    sums, has_gaps = known_total(x, axes, omit_nan, term, operands)
+    return _quotient(sums, _count(x, axes, has_gaps, weights))
+
+
+def mean_and_std(x: Array, axes: Axes, flag: int, omit_nan: bool) -> tuple[Array, Array]:
+    """Divide by n - 1 for flag 0, and by n for flag 1."""
+    sums, has_gaps = known_total(x, axes, omit_nan, None, ())
+    count = _count(x, axes, has_gaps)
+    mean = _quotient(sums, count)
+    squares = total(x, axes, skipping_nan(_squared) if has_gaps else _squared, (mean,))
+    # One value has no spread (0/1), and no value has no deviation (0/0).
+    divisor = count if flag else count - (count > 1) * 1.0
+    return mean, np.sqrt(squares / divisor)
+
+
+def weighted_mean_and_std(
+    x: Array, axes: Axes, weights: Array, omit_nan: bool
+) -> tuple[Array, Array]:
+    whole = _count(x, axes, omit_nan, weights)
+    share, spread = _share, _share_of_square
+    if omit_nan:
+        share, spread = skipping_nan(share), skipping_nan(spread)
+    nan_if_no_weight = whole / whole
+    mean = total(x, axes, share, (weights, whole)) * nan_if_no_weight
+    return mean, np.sqrt(total(x, axes, spread, (weights, whole, mean))) * nan_if_no_weight
+
+
+def center_and_spread(x: Array, axes: Axes, flag: int, omit_nan: bool) -> tuple[Array, Array]:
+    """Return mean and deviation in x's class, without rounding residue in constant slices."""
+    mean, deviation = mean_and_std(x, axes, flag, omit_nan)
+    # A deviation is infinite when the sum or the squares of a large constant overflow.
+    suspect = (deviation <= _CONSTANT_RESIDUE * abs(mean)) | np.isinf(deviation)
+    if may_hold(suspect):
+        low, high = extrema(x, axes)
+        constant = suspect & (low == high)
+        mean, deviation = np.where(constant, low, mean), np.where(constant, 0.0, deviation)
+    return in_class_of(x, mean), in_class_of(x, deviation)
+
+
+def in_class_of(x: Array, statistic: Array) -> Array:
+    """Round a statistic to single if x is single."""
+    if float_dtype(x.dtype).char in "dD":
+        return statistic
+    return statistic.astype(np.complex64 if statistic.dtype.kind == "c" else np.float32)
+
+
+def standardize(x: Array, out: Array, center: Any, scale: Any) -> Array:
+    return divide(np.subtract(x, center, out), out, scale)
+
+
+def divide(x: Array, out: Array, divisor: Any) -> Array:
+    if out.dtype.kind == "c" and not np.iscomplexobj(divisor):
+        # NumPy's complex division multiplies by a reciprocal, which rounds twice.
+        np.divide(x.real, divisor, out.real)
+        np.divide(x.imag, divisor, out.imag)
+    else:
+        np.divide(x, divisor, out)
+    return out
+
+
+def magnitude(x: Array, out: Array) -> Array:
+    return np.abs(x) if x.dtype.kind == "c" else np.abs(x, out)
+
+
+def skipping_nan(term: Formula | None) -> Formula:
+    """Return the term that is 0 where x is NaN."""
+    return partial(_zero_where_nan, term)
+
+
+def _zero_where_nan(term: Formula | None, x: Array, out: Array, *operands: Any) -> Array:
+    missing = np.isnan(x)
+    terms = np.positive(x, out) if term is None else term(x, out, *operands)
+    np.copyto(terms, 0.0, where=missing)
+    return terms
+
+
+def known_total(
+    x: Array, axes: Axes, omit_nan: bool, term: Formula | None, operands: tuple[Any, ...]
+) -> tuple[Array, bool]:
+    """Return sums, and whether any NaN had to be left out of them."""
+    sums = total(x, axes, term, operands)
+    if omit_nan and may_hold(np.isnan(sums)):
+        return total(x, axes, skipping_nan(term), operands), True
+    return sums, False
+
+
+def _count(x: Array, axes: Axes, omit_nan: bool, weights: Array | None = None) -> Any:
+    """Return the number of values that count in each slice, or their total weight."""
+    if omit_nan:
+        return total(x, axes, _known_weight, (1.0 if weights is None else weights,))
+    return float(slice_length(x.shape, axes)) if weights is None else total(weights, axes)
+
+
+def _quotient(sums: Array, count: Any) -> Array:
+    return pointwise(lambda a, b: divide(a, np.empty_like(a), b), sums, count)
+
+
+def _squared(x: Array, out: Array, mean: Array) -> Array:
+    np.subtract(x, mean, out)
+    distance = np.abs(out) if out.dtype.kind == "c" else out
+    np.square(distance, distance)
+    return distance
+
+
+def _known_weight(x: Array, out: Array, weights: Any) -> Array:
+    np.multiply(x == x, weights, out.real)
+    return out.real
+
+
+def _weighted(x: Array, out: Array, weights: Array) -> Array:
+    np.multiply(x, weights, out)
+    return out
+
+
+def _share(x: Array, out: Array, weights: Array, whole: Any) -> Array:
+    return _weighted(x, out, weights / whole)
+
+
+def _share_of_square(x: Array, out: Array, weights: Array, whole: Any, mean: Array) -> Array:
+    squares = _squared(x, out, mean)
+    return _share(squares, squares, weights, whole)

@@ -1,0 +1,150 @@
+"""normalize."""
+
+from typing import Any, Literal, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from matcompat._calling.containers import Data, as_data
+from matcompat._calling.dims import axes_from_dim, is_single_dim
+from matcompat._calling.numbers import require_real
+from matcompat._calling.outputs import check_nargout
+from matcompat._classes import Array, float_dtype
+from matcompat._engine.blocks import Axes
+from matcompat._engine.lazy import is_lazy
+from matcompat._engine.reductions import extrema
+from matcompat._engine.slices import scale_slices
+from matcompat._stats.moments import divide, in_class_of, standardize
+from matcompat._stats.normalize_methods import Recipe, parse_methods
+from matcompat._stats.rescale import map_range, range_operands
+from matcompat._stats.summaries import NEED_A_SORT, summarize
+
+
+@overload
+def normalize(a: ArrayLike, *args: Any, nargout: Literal[1] = 1, **keywords: Any) -> Any: ...
+@overload
+def normalize(
+    a: ArrayLike, *args: Any, nargout: Literal[2], **keywords: Any
+) -> tuple[Any, Any]: ...
+@overload
+def normalize(
+    a: ArrayLike, *args: Any, nargout: Literal[3], **keywords: Any
+) -> tuple[Any, Any, Any]: ...
+def normalize(a: ArrayLike, *args: Any, nargout: int = 1, **keywords: Any) -> Any:
+    """Return (a - c) / s for each column, with c and s chosen by a method. NaN is skipped.
+
+    MATLAB: N = normalize(A, 2, 'range', [-1 1])    Python: n = normalize(a, 2, "range", [-1, 1])
+    MATLAB: [N, C, S] = normalize(A)                Python: n, c, s = normalize(a, nargout=3)
+
+    Parameters
+    ----------
+    a : array_like, DataFrame, Series or Dask array
+    dim : int, optional
+        Counts from 1. The default is the first dimension whose size is not 1.
+    method, methodtype : optional
+        The first type of each method is its default. "center" and "scale" combine.
+
+        - "zscore" (the default): "std" or "robust"
+        - "norm": 2, any positive p, or inf
+        - "scale": "std", "mad", "first", "iqr" or numbers
+        - "range": [0, 1] or another interval
+        - "center": "mean", "median" or numbers
+        - "medianiqr"
+    nargout : 1, 2 or 3
+        How many of n, c and s to return.
+
+    Examples
+    --------
+    >>> n, c, s = normalize([10, 20, 30], nargout=3)
+    >>> normalize([40, 0], "center", c, "scale", s).tolist()
+    [2.0, -2.0]
+    """
+    check_nargout("normalize", nargout, 3)
+    dim, recipe = parse_methods(args, keywords)
+    if dim is not None and not is_single_dim(dim):
+        raise ValueError(
+            "normalize: dim must be one dimension, not a list or 'all'. "
+            "zscore and rescale can work on the whole array."
+        )
+    data = as_data("normalize", "a", a)
+    axes, pooled = axes_from_dim("normalize", dim, data)
+    if recipe.interval is not None:
+        n, statistics = _to_range(data.values, axes, recipe.interval, nargout - 1)
+        outputs = [data.restore_statistic(each, pooled) for each in statistics]
+    else:
+        n, outputs = _center_and_scale(data, axes, pooled, recipe, nargout - 1)
+    return data.restore(n) if nargout == 1 else (data.restore(n), *outputs)
+
+
+def _to_range(x: Array, axes: Axes, interval: tuple[float, float], keep: int) -> tuple[Array, Any]:
+    require_real("normalize", "a", x)
+    dtype = float_dtype(x.dtype)
+    lower, upper = map(dtype.type, interval)
+
+    def fit(group: Array) -> tuple[tuple[Any, ...], tuple[Array, ...]]:
+        low, high = extrema(group, axes)
+        operands = range_operands(low, high, lower, upper)
+        if not keep:
+            return operands, ()
+        scale = np.where(low == high, 1, (high - low) / (upper - lower))
+        return operands, (low - lower * scale, scale)[:keep]
+
+    return scale_slices(fit, map_range, x, axes, dtype)
+
+
+def _center_and_scale(
+    data: Data, axes: Axes, pooled: bool, recipe: Recipe, keep: int
+) -> tuple[Array, list[Any]]:
+    """Each of the recipe's two sources is a statistic's name, the caller's numbers, or None."""
+    x = data.values
+    sources = (recipe.center, recipe.scale)
+    names = {source for source in sources if isinstance(source, str)}
+    for name in sorted(names & NEED_A_SORT):
+        _require_sortable(x, name)
+    given = [
+        None
+        if source is None or isinstance(source, str)
+        else data.operand("normalize", name, source)
+        for name, source in zip(("center", "scale"), sources, strict=True)
+    ]
+    dtype = float_dtype(x.dtype)
+    if any(each is not None and each.dtype.kind == "c" for each in given):
+        dtype = np.result_type(dtype, np.complex64)
+    kept = [index for index in range(keep) if isinstance(sources[index], str)]
+
+    def fit(group: Array, *numbers: Any) -> tuple[list[Any], list[Any]]:
+        found = summarize(group, axes, names, recipe.p)
+        operands = [
+            found[source] if isinstance(source, str) else in_class_of(group, number)
+            for source, number in zip(sources, numbers, strict=True)
+            if source is not None
+        ]
+        return operands, [found[sources[index]] for index in kept]
+
+    formula = (
+        divide if recipe.center is None else _subtract if recipe.scale is None else standardize
+    )
+    n, statistics = scale_slices(fit, formula, x, axes, dtype, given)
+
+    neutral = in_class_of(x, np.array([0.0, 1.0]))
+    outputs = [
+        neutral[index] if sources[index] is None else sources[index] for index in range(keep)
+    ]
+    for index, statistic in zip(kept, statistics, strict=True):
+        outputs[index] = data.restore_statistic(statistic, pooled)
+    return n, outputs
+
+
+def _subtract(x: Array, out: Array, center: Any) -> Array:
+    np.subtract(x, center, out)
+    return out
+
+
+def _require_sortable(x: Array, statistic: str) -> None:
+    require_real("normalize", "a", x)
+    if is_lazy(x):
+        raise TypeError(
+            f"normalize: the {statistic} needs a sort, which cannot run lazily on a Dask array. "
+            "Call .compute() on it if it fits in memory, or use a method without a median, "
+            "MAD or IQR."
+        )

@@ -1,0 +1,127 @@
+"""rescale, and the slope-and-intercept map that `normalize` 'range' shares."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from matcompat._calling.arguments import named_options
+from matcompat._calling.containers import as_data
+from matcompat._calling.numbers import require_real
+from matcompat._classes import Array, float_dtype
+from matcompat._engine.elementwise import map_elements
+from matcompat._engine.lazy import pointwise
+from matcompat._engine.reductions import extrema
+from matcompat._engine.slices import measure_slices
+
+_NAMES = ("l", "u", "InputMin", "InputMax")
+
+
+def rescale(a: ArrayLike, *args: Any, **keywords: Any) -> Any:
+    """Map the whole array's range onto [l, u].
+
+    MATLAB: R = rescale(A, -1, 1, 'InputMin', min(A))
+    Python: r = rescale(a, -1, 1, "InputMin", a.min(axis=0))
+
+    Parameters
+    ----------
+    a : array_like, DataFrame, Series or Dask array
+    l, u : array_like, optional
+        The bounds of the result: 0 and 1 by default.
+    InputMin, InputMax : array_like, optional
+        Name-value pairs: the bounds that `a` is clipped to, by default its own extremes.
+        In all four, a row holds one bound per column, and a column one per row.
+
+    Examples
+    --------
+    >>> rescale([10, 20, 50]).tolist()
+    [0.0, 0.25, 1.0]
+    """
+    options = _parse(args, keywords)
+    data = as_data("rescale", "a", a)
+    x = data.values
+    require_real("rescale", "a", x)
+    dtype = float_dtype(x.dtype)
+    with np.errstate(all="ignore"):
+        bounds: dict[str, Any] = {"l": dtype.type(0), "u": dtype.type(1)}
+        for name, value in options.items():
+            bound = data.operand("rescale", name, value)
+            require_real("rescale", name, bound)
+            bounds[name] = bound.astype(dtype, copy=False)
+        if "InputMin" not in options or "InputMax" not in options:
+            axes = tuple(range(x.ndim))
+            low, high = measure_slices(lambda whole: extrema(whole, axes), x, axes)
+            bounds = {"InputMin": low, "InputMax": high, **bounds}
+        lower, upper, low, high = (bounds[name] for name in _NAMES)
+        if "l" in options:
+            lower = pointwise(partial(_checked_lower, "l", "u"), lower, upper)
+        if "InputMin" in options or "InputMax" in options:
+            low = pointwise(partial(_checked_lower, "InputMin", "InputMax"), low, high)
+            operands = (low, high, *range_operands(low, high, lower, upper))
+            return data.restore(map_elements(_clip_and_map_range, x, operands, dtype))
+        operands = range_operands(low, high, lower, upper)
+        return data.restore(map_elements(map_range, x, operands, dtype))
+
+
+def range_operands(low: Any, high: Any, lower: Any, upper: Any) -> tuple[Any, ...]:
+    """Return the operands with which `map_range` takes [low, high] to [lower, upper]."""
+    # MATLAB's last bits come from shifting by the point of the range that is nearest zero.
+    shift = np.minimum(np.maximum(low, 0), high)
+    low, high = low - shift, high - shift
+    unit = pointwise(_power_of_two_near_inverse, np.maximum(-low, high))
+    low, high = low * unit, high * unit
+    is_constant = low == high
+    width = high - low + is_constant
+    slope = (upper - lower) / width
+    intercept = np.where(is_constant, lower, (high * lower - low * upper) / width)
+    return shift, unit, slope, intercept, lower, upper
+
+
+def map_range(
+    x: Array, out: Array, shift: Any, unit: Any, slope: Any, intercept: Any, lower: Any, upper: Any
+) -> Array:
+    np.subtract(x, shift, out)
+    np.multiply(out, unit, out)
+    np.multiply(out, slope, out)
+    np.add(out, intercept, out)
+    return out.clip(lower, upper, out)
+
+
+def _clip_and_map_range(x: Array, out: Array, low: Any, high: Any, *operands: Any) -> Array:
+    return map_range(x.clip(low, high, out), out, *operands)
+
+
+def _power_of_two_near_inverse(extent: Array) -> Array:
+    # Scaling by it changes no bit, and keeps the width and slope of extreme ranges finite.
+    exponent = np.minimum(-np.frexp(extent)[1], np.finfo(extent.dtype).maxexp - 1)
+    unit: Array = np.ldexp(extent.dtype.type(1), exponent)
+    return unit
+
+
+def _checked_lower(lower_name: str, upper_name: str, lower: Array, upper: Array) -> Array:
+    crossed = lower > upper
+    if crossed.any():
+        below, above = (np.broadcast_to(each, crossed.shape)[crossed][0] for each in (lower, upper))
+        raise ValueError(
+            f"rescale: {lower_name} ({below:g}) exceeds {upper_name} ({above:g}). "
+            f"Pass bounds with {lower_name} <= {upper_name}."
+        )
+    return np.broadcast_to(lower, crossed.shape)
+
+
+def _parse(args: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
+    if keywords.keys() & {"axis", "dim"}:
+        raise TypeError(
+            "rescale: it scales the whole array, and has no dim or axis. "
+            "To scale each column, use normalize(a, 1, 'range')."
+        )
+    pairs: list[Any] = []
+    for name in _NAMES[:2]:
+        if args and not isinstance(args[0], str):
+            pairs += [name, args[0]]
+            args = args[1:]
+    options = named_options("rescale", [*pairs, *args], keywords, _NAMES)
+    if len(pairs) != 4 and ("l" in options) != ("u" in options):
+        raise TypeError("rescale: l and u go together. Pass both, as in rescale(a, -1, 1).")
+    return {"l": 0.0, "u": 1.0, **options} if options.keys() & {"l", "u"} else options

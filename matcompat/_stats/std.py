@@ -1,0 +1,66 @@
+"""std."""
+
+from typing import Any, Literal, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from matcompat._calling.containers import as_data
+from matcompat._calling.dims import axes_from_dim
+from matcompat._calling.outputs import check_nargout
+from matcompat._classes import Array
+from matcompat._engine.slices import measure_slices
+from matcompat._stats.moments import in_class_of, mean_and_std, weighted_mean_and_std
+from matcompat._stats.options import MISSING_FLAGS, as_flag, as_weights, omits_nan, parse_options
+
+_WORDS = {"missingflag": MISSING_FLAGS}
+
+
+@overload
+def std(a: ArrayLike, *args: Any, nargout: Literal[1] = 1, **keywords: Any) -> Any: ...
+@overload
+def std(a: ArrayLike, *args: Any, nargout: Literal[2], **keywords: Any) -> tuple[Any, Any]: ...
+def std(a: ArrayLike, *args: Any, nargout: int = 1, **keywords: Any) -> Any:
+    """Return the standard deviation of each column.
+
+    MATLAB: S = std(A, 0, 2)    Python: s = std(a, 0, 2)
+    MATLAB: [S, M] = std(A)     Python: s, m = std(a, nargout=2)
+
+    Parameters
+    ----------
+    a : array_like, DataFrame, Series or Dask array
+    w : 0, 1 or a vector of weights, optional
+        The variance divides by n-1 for 0 (the default), by n for 1, or by the sum of the weights.
+    dim : int, list of int or "all", optional
+        Counts from 1. The default is the first dimension whose size is not 1.
+    missingflag : "includenan" or "omitnan", optional
+    nargout : 1 or 2
+        With 2, also return the mean.
+
+    Examples
+    --------
+    >>> float(std([2, 4, 6]))
+    2.0
+    """
+    check_nargout("std", nargout, 2)
+    options = parse_options("std", args, keywords, ("w", "dim"), _WORDS)
+    data = as_data("std", "a", a)
+    w, dim = options.get("w"), options.get("dim")
+    axes, pooled = axes_from_dim("std", dim, data)
+    omit_nan = omits_nan(options)
+    if w is not None and np.size(w) > 1:
+        flag, weights = 1, as_weights("std", w, data, dim, axes, whole=False)
+    else:
+        flag, weights = as_flag("std", "w", w), None
+
+    def measure(group: Array) -> list[Array]:
+        if weights is None:
+            center, deviation = mean_and_std(group, axes, flag, omit_nan)
+        else:
+            center, deviation = weighted_mean_and_std(group, axes, weights, omit_nan)
+        return [in_class_of(group, each) for each in (deviation, center)[:nargout]]
+
+    results = [
+        data.restore_statistic(each, pooled) for each in measure_slices(measure, data.values, axes)
+    ]
+    return results[0] if nargout == 1 else tuple(results)
