@@ -32,7 +32,8 @@ class Struct(MutableMapping[str, Any]):
     """
 
     # The fields are the instance's __dict__, which is what lets them hide methods.
-    __slots__ = ("__dict__", "matlab_class")
+    # _cache holds what a function derived from the fields, and is never copied or pickled.
+    __slots__ = ("__dict__", "_cache", "matlab_class")
     __module__ = "matcompat"
 
     matlab_class: str

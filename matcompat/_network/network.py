@@ -1,0 +1,67 @@
+"""A static network, ready to run, and its forward pass."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from matcompat._classes import Array
+from matcompat._process.process import Process
+
+
+class Port(NamedTuple):
+    """An input or an output: its rows in the caller's matrix, and its process functions."""
+
+    rows: slice
+    steps: list[Process]
+
+
+class Connection(NamedTuple):
+    source: int  # Inputs are numbered first, then layers.
+    weigh: Callable[[Array, Array], Array]
+    weights: Array
+
+
+class Layer(NamedTuple):
+    signal: int
+    size: int
+    connections: list[Connection]
+    bias: Array | None
+    combine: np.ufunc
+    transfer: Callable[[Array], Array]
+
+
+class Network(NamedTuple):
+    inputs: list[Port]
+    layers: list[Layer]  # Each comes after those that feed it.
+    outputs: dict[int, Port]  # By the signal that each one reads.
+    input_rows: int
+    output_rows: int
+
+    def forward(self, x: Array) -> Array:
+        """Run a block of double samples through the network."""
+        signals = {}
+        for number, (rows, steps) in enumerate(self.inputs):
+            p = x[rows]
+            for step in steps:
+                p = step.apply(p)
+            signals[number] = p
+
+        for signal, size, connections, bias, combine, transfer in self.layers:
+            n = None
+            for source, weigh, weights in connections:
+                term = weigh(weights, signals[source])
+                n = term if n is None else combine(n, term, n)
+            if n is None:
+                n = np.full((size, x.shape[1]), float(combine.identity))
+            if bias is not None:
+                combine(n, bias, n)
+            signals[signal] = transfer(n)
+
+        results = []
+        for signal, (_, steps) in self.outputs.items():
+            y = signals[signal]
+            for step in reversed(steps):
+                y = step.reverse(y)
+            results.append(y)
+        return results[0] if len(results) == 1 else np.concatenate(results)
