@@ -1,32 +1,45 @@
 """MATLAB's scaling and file functions, with MATLAB's arguments and MATLAB's doubles."""
 
-import importlib
-from typing import Any
+from matcompat._display.disp import disp, display
+from matcompat._errors import FileFormatError, MatcompatWarning
+from matcompat._files.load import load
+from matcompat._files.readmatrix import readmatrix
+from matcompat._files.save import save
+from matcompat._files.writematrix import writematrix
+from matcompat._network.sim import sim
+from matcompat._process.fixunknowns import fixunknowns
+from matcompat._process.mapminmax import mapminmax
+from matcompat._process.mapstd import mapstd
+from matcompat._process.processpca import processpca
+from matcompat._process.removeconstantrows import removeconstantrows
+from matcompat._process.removerows import removerows
+from matcompat._stats.mean import mean
+from matcompat._stats.normalize import normalize
+from matcompat._stats.rescale import rescale
+from matcompat._stats.std import std
+from matcompat._stats.zscore import zscore
+from matcompat._struct import Struct
 
-_HOMES = {
-    "FileFormatError": "_errors",
-    "MatcompatWarning": "_errors",
-    "Struct": "_struct",
-    "disp": "_display.disp",
-    "display": "_display.disp",
-    "sim": "_network.sim",
-    **{name: f"_files.{name}" for name in ("load", "save", "readmatrix", "writematrix")},
-    **{name: f"_stats.{name}" for name in ("zscore", "normalize", "rescale", "mean", "std")},
-    **{
-        name: f"_process.{name}"
-        for name in (
-            "mapminmax",
-            "mapstd",
-            "removeconstantrows",
-            "removerows",
-            "fixunknowns",
-            "processpca",
-        )
-    },
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(name)
-    return getattr(importlib.import_module(f"matcompat.{_HOMES[name]}"), name)
+__all__ = [
+    "FileFormatError",
+    "MatcompatWarning",
+    "Struct",
+    "disp",
+    "display",
+    "fixunknowns",
+    "load",
+    "mapminmax",
+    "mapstd",
+    "mean",
+    "normalize",
+    "processpca",
+    "readmatrix",
+    "removeconstantrows",
+    "removerows",
+    "rescale",
+    "save",
+    "sim",
+    "std",
+    "writematrix",
+    "zscore",
+]
