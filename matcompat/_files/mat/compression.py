@@ -1,9 +1,9 @@
 """zlib streams: written in blocks on threads, and read piece by piece with the checksum tested."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 import numpy as np
 
@@ -11,18 +11,27 @@ from matcompat._classes import Array
 from matcompat._engine.threads import map_on_threads
 from matcompat._files.mat.problems import damaged
 
+T = TypeVar("T")
+
 # Bytes, or an array that stands for its bytes in Fortran order and is copied a block at a time.
 Piece = bytes | Array
 
 _BLOCK_BYTES = 1 << 20
 _BLOCKS_AT_ONCE = 32
-_LEVEL = 4
 _ZLIB_HEADER = b"\x78\x5e"
 _LAST_EMPTY_BLOCK = b"\x03\x00"
 _FLUSH_MARK = b"\x00\x00\xff\xff"
-_SAMPLES, _SAMPLE_BYTES = 4, 8192
-_WORTH_COMPRESSING = 0.93
 _READ_BYTES = 1 << 17
+
+# Files stay within 10% of the size that zlib's default gives.
+_GROWTH_FOR_A_LOWER_LEVEL = 1.09
+_GROWTH_FOR_NO_SEARCH = 1.08
+_BLOCKS_WORTH_A_TRIAL = 4
+_LEVEL_SAMPLE_BYTES = 1 << 17
+_WINDOW_BYTES = 1 << zlib.MAX_WBITS
+# The run outlasts zlib's window, so that it shows repeated columns.
+_RUN_BYTES = _WINDOW_BYTES + 8192
+_SPOTS, _SPOT_BYTES = 8, 1 << 10
 
 
 def blocks(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
@@ -63,37 +72,65 @@ def _slabs(array: Array) -> Iterator[Array]:
 def deflated(pieces: Iterable[Piece]) -> Iterator[bytes]:
     """Yield one zlib stream. Its blocks are compressed apart, so threads can share them."""
     yield _ZLIB_HEADER
-    checksum = zlib.adler32(b"")
+    compressor = _BatchCompressor()
     remaining = blocks(pieces)
     while batch := list(islice(remaining, _BLOCKS_AT_ONCE)):
-        for data, compressed in _deflate_all(batch):
-            checksum = zlib.adler32(data, checksum)
-            yield compressed
-    yield _LAST_EMPTY_BLOCK + checksum.to_bytes(4, "big")
+        yield from compressor.compress(batch)
+    yield _LAST_EMPTY_BLOCK + compressor.checksum.to_bytes(4, "big")
 
 
-def _deflate_all(batch: list[list[Piece]]) -> list[tuple[memoryview, bytes]]:
-    def deflate_one(number: int) -> tuple[memoryview, bytes]:
-        data = bytes_of(batch[number])
-        return data, _deflate(data, *_cheapest_settings(data))
+class _BatchCompressor:
+    def __init__(self) -> None:
+        self.checksum = zlib.adler32(b"")
+        self._level = 0
+        self._window = b""
 
-    return [deflate_one(0)] if len(batch) == 1 else map_on_threads(deflate_one, len(batch))
+    def compress(self, batch: list[list[Piece]]) -> list[bytes]:
+        run = map_on_threads if len(batch) > 1 else _map_here
+        data = run(lambda number: bytes_of(batch[number]), len(batch))
+        self._level = self._level or _lowest_good_level(data)
+        # A block may refer back to the end of the one before it.
+        *windows, self._window = self._window, *(bytes(block[-_WINDOW_BYTES:]) for block in data)
+
+        def task(number: int) -> bytes:
+            if number < len(data):
+                return _deflate_cheaply(data[number], self._level, windows[number])
+            for block in data:
+                self.checksum = zlib.adler32(block, self.checksum)
+            return b""
+
+        return run(task, len(data) + 1)
 
 
-def _cheapest_settings(data: memoryview) -> tuple[int, int]:
-    """Try samples first: noise takes zlib the longest, and shrinks by only a few percent."""
-    if len(data) < 4 * _SAMPLES * _SAMPLE_BYTES:
-        return _LEVEL, zlib.Z_DEFAULT_STRATEGY
-    step = len(data) // _SAMPLES
-    sample = b"".join(data[n * step : n * step + _SAMPLE_BYTES] for n in range(_SAMPLES))
-    size = len(_deflate(sample, _LEVEL, zlib.Z_DEFAULT_STRATEGY))
-    if size > _WORTH_COMPRESSING * len(sample):
-        return 0, zlib.Z_DEFAULT_STRATEGY
-    return _LEVEL, zlib.Z_DEFAULT_STRATEGY
+def _map_here(task: Callable[[int], T], count: int) -> list[T]:
+    return [task(number) for number in range(count)]
 
 
-def _deflate(data: bytes | memoryview, level: int, strategy: int) -> bytes:
-    compressor = zlib.compressobj(level, wbits=-zlib.MAX_WBITS, strategy=strategy)
+def _lowest_good_level(data: list[memoryview]) -> int:
+    """Level 4 is several times faster than zlib's default, and on most data nearly as good."""
+    if len(data) < _BLOCKS_WORTH_A_TRIAL:
+        return 4
+    sample = b"".join(data[len(data) * third // 3][:_LEVEL_SAMPLE_BYTES] for third in (1, 2))
+    allowed = _GROWTH_FOR_A_LOWER_LEVEL * len(_deflate(sample, 6))
+    return next((level for level in (4, 5) if len(_deflate(sample, level)) <= allowed), 6)
+
+
+def _deflate_cheaply(data: memoryview, level: int, window: bytes) -> bytes:
+    """zlib spends the longest on noisy data, searching it for repeats. So try a sample first."""
+    if len(data) > 4 * _RUN_BYTES:
+        spots = range(_RUN_BYTES, len(data), len(data) // _SPOTS)
+        sample = b"".join([data[:_RUN_BYTES], *(data[at : at + _SPOT_BYTES] for at in spots)])
+        searched = len(_deflate(sample, 1))
+        allowed = _GROWTH_FOR_NO_SEARCH * searched
+        if len(sample) <= allowed:
+            return _deflate(data, 0)
+        if searched > len(sample) // 2 and len(_deflate(sample, 1, zlib.Z_RLE)) <= allowed:
+            return _deflate(data, 1, zlib.Z_RLE)
+    return _deflate(data, level, window=window)
+
+
+def _deflate(data: bytes | memoryview, level: int, strategy: int = 0, window: bytes = b"") -> bytes:
+    compressor = zlib.compressobj(level, wbits=-zlib.MAX_WBITS, strategy=strategy, zdict=window)
     return compressor.compress(data) + compressor.flush(zlib.Z_SYNC_FLUSH)
 
 

@@ -356,7 +356,7 @@ class Hdf5Writer(MatWrite7):  # type: ignore[misc]
     def _item(self, parent: Any, name: str, node: Node) -> Any:
         if isinstance(node, np.ndarray):
             if node.dtype != np.complex64 or not node.size:
-                item = self.write_numeric_dset(parent, name, node)
+                item = self.write_numeric_dset(parent, name, node if node.size else node.real)
             else:  # mat-io would write double.
                 data = np.ascontiguousarray(node.T).view([("real", "f4"), ("imag", "f4")])
                 item = parent.create_dataset(name, data=data, **self.get_compression_kwargs(data))
@@ -395,8 +395,9 @@ class Hdf5Writer(MatWrite7):  # type: ignore[misc]
         return item
 
     def _next_refname(self) -> str:
-        self._last_name: str = super()._next_refname()
-        return self._last_name
+        name: str = super()._next_refname()
+        self._last_name = name
+        return name
 
     def _mark(self, item: Any, matlab_class: str, hint: int) -> None:
         self.add_classname_attr(item, matlab_class)

@@ -41,21 +41,26 @@ def of_array(array: Array) -> Array:
 
 def of_nested_list(items: Sequence[Any]) -> Array | None:
     """Convert a rectangular nest of lists that holds only numbers. For any other, return None."""
-    shape = [len(items)]
-    leaves = items
-    while leaves and (types := set(map(type, leaves))) <= {list, tuple}:
-        lengths = set(map(len, leaves))
-        if len(lengths) > 1 or len(shape) == _MOST_DIMENSIONS or leaves[0] is items:
+    shape: list[int] = []
+    first: Any = items
+    while isinstance(first, list | tuple):
+        if len(shape) == _MOST_DIMENSIONS:
             return None
-        shape += lengths
+        shape.append(len(first))
+        first = first[0] if first else None
+    leaves = items
+    for length in shape[1:]:
+        if not set(map(type, leaves)) <= {list, tuple} or set(map(len, leaves)) != {length}:
+            return None
         leaves = list(chain.from_iterable(leaves))
     if not leaves:
         return np.empty(matlab_shape(tuple(shape)) if items else (0, 0))
-    array = _of_leaves(leaves, types)
+    array = _of_leaves(leaves)
     return None if array is None else of_array(array.reshape(*shape, *array.shape[1:]))
 
 
-def _of_leaves(leaves: Sequence[Any], types: set[type]) -> Array | None:
+def _of_leaves(leaves: Sequence[Any]) -> Array | None:
+    types = set(map(type, leaves))
     if types <= {int, float}:
         array = np.array(leaves)
         if array.dtype != object and not (abs(array.astype(float)) >= _EXACT_INTEGERS).any():

@@ -248,9 +248,10 @@ def _is_sparse(value: object) -> bool:
 
 def _as_grid(items: Sequence[Any]) -> tuple[Sequence[Any], Shape]:
     """Read equally long lists as the rows of a 2-D container, and any other list as one row."""
-    if all(type(row) in (list, tuple) and len(row) == len(items[0]) > 0 for row in items):
+    if all(type(row) in (list, tuple) and len(row) == len(items[0]) for row in items):
         elements = [element for column in zip(*items, strict=True) for element in column]
-        return elements, (len(items), len(items[0]))
+        if len(elements) > 1:
+            return elements, (len(items), len(items[0]))
     return items, (1, len(items))
 
 

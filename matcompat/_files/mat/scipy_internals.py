@@ -6,6 +6,7 @@ So their parser and serialiser are used here through subclasses, which see each 
 
 import math
 from collections.abc import Callable
+from io import BytesIO
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
@@ -112,7 +113,8 @@ class Reader(VarReader5):  # type: ignore[misc]
         """Undo the narrow type that MATLAB stores whole numbers in, before SciPy computes."""
         array: Array = _read_stored(self, copy, nnz)
         if self._dtype is None:
-            return array.astype(array.dtype.newbyteorder("="), copy=False)
+            self._sparse_parts.append(array.astype(array.dtype.newbyteorder("="), copy=False))
+            return self._sparse_parts[-1]
         # SciPy asks for no copy of the two parts of a complex array alone.
         dtype = self._dtype if copy or self._dtype.kind == "f" else _DOUBLE
         return array.astype(dtype, copy=False)
@@ -156,7 +158,7 @@ class Reader(VarReader5):  # type: ignore[misc]
         if 0 in shape:
             return values.struct_value(matlab_class, self.read_fieldnames(), [], shape)
         self._check_fits(math.prod(shape) // 1024)  # Elements without fields take no bytes.
-        elements = list(map(vars, self.read_struct(header).ravel("F").tolist()))
+        elements = [element.__dict__ for element in self.read_struct(header).ravel("F").tolist()]
         for fields in elements:
             del fields["_fieldnames"]
             for name, item in fields.items():
@@ -166,7 +168,13 @@ class Reader(VarReader5):  # type: ignore[misc]
 
     def _sparse(self, header: Any) -> Any:
         self._dtype = None
-        return values.sparse_value(super().array_from_header(header, False), header.is_logical)
+        self._sparse_parts: list[Array] = []
+        with np.errstate(invalid="ignore"):
+            matrix = super().array_from_header(header, False)
+        _rows, _columns, real, *imaginary = self._sparse_parts
+        if imaginary:  # SciPy multiplies by 1j, so an infinite part spoils the real one.
+            matrix.data.real = real[: len(matrix.data)]
+        return values.sparse_value(matrix, header.is_logical)
 
     def _function(self, header: Any) -> Any:
         if 0 in header.dims:
@@ -216,6 +224,29 @@ class _Writer(VarWriter5):  # type: ignore[misc]
     def __init__(self, options: Any) -> None:
         super().__init__(options)
         self.mat_tag = VarWriter5.mat_tag.copy()  # SciPy shares it among threads.
+        self.file_stream: Any
+        self._headers: dict[tuple[Any, ...], bytes] = {}
+        self._skips_an_element = False
+
+    def write_header(self, shape: Shape, mclass: int, **flags: Any) -> None:
+        """Most of SciPy's time goes into headers, and inside a container they repeat."""
+        if max((*shape, self.file_stream.tell())) > _MOST_BYTES:
+            raise TooLargeError
+        key = (shape, mclass, self._var_name, *flags.values())
+        if key not in self._headers:
+            pieces, self.file_stream = self.file_stream, BytesIO()
+            # The header of an object has no size, where SciPy always writes one.
+            self._skips_an_element = mclass == codes.mxOPAQUE_CLASS
+            super().write_header(shape, mclass, **flags)
+            self._headers[key] = self.file_stream.getvalue()[_TAG_BYTES:]
+            self.file_stream = pieces
+        self.file_stream.write(bytes(_TAG_BYTES))
+        self.file_stream.write(self._headers[key])
+
+    def write_element(self, array: Array, mdtype: int | None = None) -> None:
+        if not self._skips_an_element:
+            super().write_element(array, mdtype)
+        self._skips_an_element = False
 
     def write(self, node: Node) -> None:
         start = self.file_stream.tell()
@@ -224,13 +255,12 @@ class _Writer(VarWriter5):  # type: ignore[misc]
         elif isinstance(node, Chars):
             self._chars(node.units)
         elif isinstance(node, Cells):
-            self.write_header(self._checked(node.shape), codes.mxCELL_CLASS)
+            self.write_header(node.shape, codes.mxCELL_CLASS)
             for item in node.items:
                 self.write(item)
         elif isinstance(node, Structs):
             self._structs(node)
         elif isinstance(node, Sparse):
-            self._checked(node.matrix.shape)
             self.write_sparse(node.matrix)
         elif isinstance(node, Reference):
             self._reference(node)
@@ -238,10 +268,6 @@ class _Writer(VarWriter5):  # type: ignore[misc]
             assert isinstance(node, Unset)
             self.write_bytes(self.mat_tag)
         self.update_matrix_tag(start)
-
-    def write_numeric(self, array: Array) -> None:
-        self._checked(array.shape)
-        super().write_numeric(array)
 
     def write_regular_element(self, array: Array, stored_type: int, count: int) -> None:
         if self.file_stream.tell() + count > _MOST_BYTES:
@@ -252,13 +278,8 @@ class _Writer(VarWriter5):  # type: ignore[misc]
         is_small = array.nbytes <= _SMALL_ARRAY_BYTES
         self.file_stream.write(array.tobytes("F") if is_small else array)
 
-    def _checked(self, shape: Shape) -> Shape:
-        if max(shape) > _MOST_BYTES:
-            raise TooLargeError
-        return shape
-
     def _chars(self, units: Array) -> None:
-        self.write_header(self._checked(units.shape), codes.mxCHAR_CLASS)
+        self.write_header(units.shape, codes.mxCHAR_CLASS)
         if units.max(initial=0) > 0x7F:
             # In UTF-8, readers disagree on whether the size counts bytes or characters.
             self.write_element(units, codes.miUTF16)
@@ -268,7 +289,7 @@ class _Writer(VarWriter5):  # type: ignore[misc]
             self.write_element(units, codes.miUINT16)
 
     def _structs(self, node: Structs) -> None:
-        shape = self._checked(node.shape)
+        shape = node.shape
         if node.matlab_class == "function_handle":
             self.write_header(shape, codes.mxFUNCTION_CLASS)
             if 0 not in shape:
@@ -286,19 +307,10 @@ class _Writer(VarWriter5):  # type: ignore[misc]
             self.write(item)
 
     def _reference(self, node: Reference) -> None:
-        self._has_size = False
         self.write_header((), codes.mxOPAQUE_CLASS)
         self._name("MCOS")
         self._name(node.matlab_class)
         self.write(node.target)
-
-    _has_size = True
-
-    def write_element(self, array: Array, mdtype: int | None = None) -> None:
-        """The header of an object has no size, where SciPy always writes one."""
-        if self._has_size:
-            super().write_element(array, mdtype)
-        self._has_size = True
 
     def _name(self, name: str) -> None:
         self.write_element(np.array(name, "S"), codes.miINT8)

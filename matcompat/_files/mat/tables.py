@@ -103,7 +103,7 @@ def _as_matrix(variable: Any) -> tuple[Any, str | None]:
     if not isinstance(variable, np.ndarray | np.generic):
         return np.empty(0), None
     if variable.dtype.kind == "U" and variable.ndim == 2:
-        rows = [text_of_units(row) for row in variable.view(np.uint32)]
+        rows = [text_of_units(row) for row in np.asarray(variable).view(np.uint32)]
         return cell(rows, (len(rows), 1)), "char"
     if variable.dtype.names:
         return cell(list(variable.ravel("F")), variable.shape), "calendarDuration"
@@ -116,23 +116,20 @@ def _series(column: Any) -> Any:
     return pd.Series(column, dtype=column.dtype)
 
 
-def _row_times(stored: Any, rows: int) -> Array:
+def _row_times(stored: Any, rows: int) -> Any:
     """Regular times are stored as the first one, with a rate or a step."""
     if isinstance(stored, Object):
         raise ValueError("NumPy cannot hold its row times")
     if not isinstance(stored, Struct):
         return np.ravel(stored)
     origin, step, counts = stored["origin"], stored["stepSize"], np.arange(rows)
-    times: Array
     if stored["specifiedAsRate"]:
-        times = origin + np.round(counts * (1e9 / stored["sampleRate"])).astype("m8[ns]")
-    elif isinstance(step, np.timedelta64):
-        times = origin + step * counts
-    else:
-        months, days, milliseconds = (step[name][0, 0] * counts for name in step.dtype.names)
-        month = origin.astype("M8[M]")
-        times = (month + months) + (origin - month) + days + milliseconds
-    return times
+        return origin + np.round(counts * (1e9 / stored["sampleRate"])).astype("m8[ns]")
+    if isinstance(step, np.timedelta64):
+        return origin + step * counts
+    months, days, milliseconds = (step[name][0, 0] * counts for name in step.dtype.names)
+    month = origin.astype("M8[M]")
+    return (month + months) + (origin - month) + days + milliseconds
 
 
 def _describe(frame: Any, names: list[str], properties: Mapping[str, Any]) -> None:

@@ -65,7 +65,7 @@ def _of_array(array: Array) -> Object | None:
 
         return Object.of_class("string", {"any": packed_strings(array.reshape(shape))})
     if kind in "Mm":
-        filled = np.ma.filled(array, np.array("NaT", array.dtype))
+        filled = np.ma.filled(array, array.dtype.type("NaT", "s"))
         milliseconds = times.milliseconds_of(np.asarray(filled).reshape(shape))
         if kind == "M":
             return Object.of_class("datetime", {"data": milliseconds, "fmt": "", "tz": ""})

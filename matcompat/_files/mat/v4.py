@@ -61,19 +61,20 @@ class V4Source(SequentialSource):
 
         content = BytesIO()
         self.copy(self.spans[name], content)
-        with content.getbuffer() as view:
-            form = int.from_bytes(view[:4], self.byte_order) % 10
-            if form == _CHAR:
-                # Read as numbers, since SciPy cuts characters to 8 bits.
-                view[0 if self.byte_order == "little" else 3] -= _CHAR
-        matrix = loadmat(content, spmatrix=False)[name]
+        tag = struct.Struct(_BYTE_ORDERS[self.byte_order] + "4i")
+        kind, rows, columns, is_complex = tag.unpack_from(content.getbuffer())
+        form = kind % 10
         if form == _SPARSE:
-            return sparse_value(matrix, False)
+            return sparse_value(loadmat(content, spmatrix=False)[name], False)
+        # Ask for plain numbers: SciPy cuts characters to 8 bits, and spoils infinite complex ones.
+        tag.pack_into(content.getbuffer(), 0, kind - form, rows, columns * (1 + is_complex), 0)
+        stored = loadmat(content, spmatrix=False)[name]
         if form == _CHAR:
-            return char_value(matrix.astype(np.uint16))
-        return scalar_or_array(
-            matrix.astype(complex if matrix.dtype.kind == "c" else float, copy=False)
-        )
+            return char_value(stored.astype(np.uint16))
+        matrix = stored[:, :columns].astype(complex if is_complex else float, copy=False)
+        if is_complex:
+            matrix.imag = stored[:, columns:]
+        return scalar_or_array(matrix)
 
 
 def checked(variables: Mapping[str, Node]) -> dict[str, Any]:

@@ -32,6 +32,8 @@ _STORE_HEADER_SIZE = 8
 
 
 class _Element(NamedTuple):
+    """`size` counts the bytes of content, of which `head` holds the first or all."""
+
     span: Span
     is_compressed: bool
     size: int
@@ -50,7 +52,7 @@ class V5Source(SequentialSource):
         try:
             self._find_elements()
         except UnreadableError as error:
-            self.damage = error
+            self.damage = self.damage or error
         self.spans = {name: element.span for name, element in self._elements.items()}
         self.names = list(self._elements)
         self.has_objects = self._store is not None
@@ -73,22 +75,26 @@ class V5Source(SequentialSource):
         end = self.file.seek(0, os.SEEK_END)
         start = header.SIZE
         while start < end:
-            element = self._element_at(start, end)
-            name = self._describe(element).name
-            if name:
-                self._elements[name] = element
-            else:
-                if start != self._header.object_store_start:
-                    self._content(element)  # Damage may have taken a variable's name.
-                self._store = element
-            start = element.span.end
-        if len(self._elements) < self._header.least_variable_count():
-            count = self._header.least_variable_count()
+            span, is_compressed = self._span_at(start, end)
+            try:
+                self._add(self._element_in(span, is_compressed))
+            except UnreadableError as error:  # The variables after it are still in reach.
+                self.damage = self.damage or error
+            start = span.end
+        if len(self._elements) < (count := self._header.least_variable_count()):
             raise truncated(f"it had {count} variables, and {len(self._elements)} are left")
         if self._store is None and self._header.object_store_start == end:
             raise truncated("the data of its objects is missing")
 
-    def _element_at(self, start: int, file_end: int) -> _Element:
+    def _add(self, element: _Element) -> None:
+        if name := self._describe(element).name:
+            self._elements[name] = element
+            return
+        if element.span.start != self._header.object_store_start:
+            self._content(element)  # The checksum shows whether damage took its name.
+        self._store = element
+
+    def _span_at(self, start: int, file_end: int) -> tuple[Span, bool]:
         self.file.seek(start)
         tag = self.file.read(_TAG_SIZE)
         if len(tag) < _TAG_SIZE:
@@ -96,15 +102,23 @@ class V5Source(SequentialSource):
         kind, size = self._tag.unpack(tag)
         if kind not in (_MATRIX, _COMPRESSED):
             raise damaged(f"no variable starts at byte {start}")
-        span = Span(start, start + _TAG_SIZE + size)
-        if span.end > file_end:
-            raise truncated(f"it has {file_end} bytes, and a variable reaches to {span.end}")
-        if kind == _MATRIX:
+        end = start + _TAG_SIZE + size
+        if end > file_end:
+            raise truncated(f"it has {file_end} bytes, and a variable reaches to {end}")
+        return Span(start, end), kind == _COMPRESSED
+
+    def _element_in(self, span: Span, is_compressed: bool) -> _Element:
+        size = span.end - self.file.seek(span.start + _TAG_SIZE)
+        if not is_compressed:
             return _Element(span, False, size, self.file.read(min(size, _HEAD_SIZE)))
-        head = Inflating(self.file, size).read(_TAG_SIZE + _HEAD_SIZE)
+        stream = Inflating(self.file, size)
+        head = stream.read(_TAG_SIZE + _HEAD_SIZE)
         if len(head) < _TAG_SIZE or self._tag.unpack_from(head)[0] != _MATRIX:
-            raise damaged(f"no variable starts at byte {start}")
-        return _Element(span, True, self._tag.unpack_from(head)[1], head[_TAG_SIZE:])
+            raise damaged(f"no variable starts at byte {span.start}")
+        size = self._tag.unpack_from(head)[1]
+        if size <= _HEAD_SIZE:
+            stream.check_end()
+        return _Element(span, True, size, head[_TAG_SIZE:])
 
     def _describe(self, element: _Element) -> Any:
         try:
@@ -140,6 +154,8 @@ class V5Source(SequentialSource):
         return stream
 
     def _content(self, element: _Element) -> bytes:
+        if element.size <= _HEAD_SIZE:
+            return element.head
         stream = self._open(element)
         content = stream.read(element.size)
         if isinstance(stream, Inflating):
