@@ -2,13 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 
 import numpy as np
 
 from matcompat._classes import Array
 from matcompat._files.text.cells import Row
-from matcompat._files.text.layout import SAMPLE_ROWS, find_layout, layout_from, without_notes
+from matcompat._files.text.layout import (
+    SAMPLE_ROWS,
+    Layout,
+    find_layout,
+    layout_from,
+    without_notes,
+)
 from matcompat._files.text.notation import sign_in
 from matcompat._files.text.options import BLANKS, ReadOptions
 from matcompat._files.text.separators import (
@@ -23,38 +30,24 @@ from matcompat._files.text.table import Table, table_of
 
 
 def text_table(text: str, options: ReadOptions) -> Table:
-    text = _without_comments(text, options.comments)
     first_row, last_row, columns = options.area
-    announced = re.match(r'"?sep=([^\w\n])"?\n', text)
+    text = _without_comments(text, options.comments)
     if last_row is not None:
         text = text[: _start_of_row(text, last_row + 1)]
-    top = first_row or (2 if announced else 1)
-    start = _start_of_row(text, top)
-    delimiters = options.delimiters or (announced.groups() if announced else ())
+    delimiters = options.delimiters
+    if announced := re.match(r'"?sep=([^\w\n])"?(?=\n)', text):
+        text, delimiters = text[announced.end() :], delimiters or (announced[1],)
     if delimiters:
         text, delimiter = _with_one_delimiter(text, delimiters)
     else:
-        delimiter = find_delimiter(_sample(text, start), options.marks)
+        delimiter = find_delimiter(_sample(text, first_row or 1), options.marks)
     if delimiter != ";" and ";" in text:
         # Rows copied from MATLAB code end in a semicolon.
         text = text.replace(";\n", "\n").removesuffix(";")
 
-    def rows_from(row: int) -> Iterator[Row]:
-        return split_rows(_numbered(text, row), delimiter)
-
-    def sample_from(row: int) -> tuple[list[str], list[Row]]:
-        lines = _sample(text, _start_of_row(text, row))
-        whole = (line for line in lines if line.count('"') % 2 == 0)
-        return lines, [row for line in whole for row in split_rows([(0, line)], delimiter)]
-
-    lines, sample = sample_from(top)
-    if not lines:
-        raise UnreadableError("It holds no numbers in the part that was asked for.")
-    if first_row is None:
-        layout = find_layout(rows_from(top), sample)
-        lines, sample = sample_from(layout.first_row)
-    else:
-        layout = layout_from(first_row, sample)
+    layout = _layout(text, delimiter, first_row)
+    lines = _sample(text, layout.first_row)
+    sample = _sample_rows(lines, delimiter)
     header_lines = layout.first_row - 1
     if not delimiters:
         refuse_one_split_column(lines, delimiter, layout)
@@ -65,7 +58,7 @@ def text_table(text: str, options: ReadOptions) -> Table:
     del body
 
     def data_rows() -> Iterator[Row]:
-        rows = rows_from(layout.first_row)
+        rows = split_rows(_numbered(text, layout.first_row), delimiter)
         rows = rows if last_row else without_notes(rows, layout)
         return rows if delimiters else refusing_slipped_cells(rows, delimiter, layout, sample)
 
@@ -83,6 +76,13 @@ def text_table(text: str, options: ReadOptions) -> Table:
     return table_of(
         data_rows, options, header_lines=header_lines, header_width=named, decimal=decimal
     )
+
+
+def _layout(text: str, delimiter: str, first_row: int | None) -> Layout:
+    sample = _sample_rows(_sample(text, first_row or 1), delimiter)
+    if first_row is not None:
+        return layout_from(first_row, sample)
+    return find_layout(split_rows(_numbered(text, 1), delimiter), sample)
 
 
 def _evident_decimal(body: str, delimiter: str, sample: list[Row]) -> str | None:
@@ -155,8 +155,19 @@ def _numbered(text: str, first_row: int) -> Iterator[tuple[int, str]]:
     return enumerate(lines_of(text, _start_of_row(text, first_row)), first_row)
 
 
-def _sample(text: str, start: int) -> list[str]:
+def _sample_rows(lines: list[str], delimiter: str) -> list[Row]:
+    """Split lines one by one, leaving out the parts of a cell that spans lines."""
+    rows: list[Row] = []
+    for line in lines:
+        if line.count('"') % 2 == 0:
+            with suppress(UnreadableError):
+                rows += split_rows([(0, line)], delimiter)
+    return rows
+
+
+def _sample(text: str, first_row: int) -> list[str]:
     """Return lines from all over the text, closer together at its end, or all of a short one."""
+    start = _start_of_row(text, first_row)
     step = (len(text) - start) // SAMPLE_ROWS
     lines = []
     while start < len(text):

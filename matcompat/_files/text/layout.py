@@ -43,6 +43,8 @@ def find_layout(rows: Iterable[Row], sample: Iterable[Row]) -> Layout:
         if not filled:
             continue
         role = _role(cells[: min(filled, _COLUMNS_LOOKED_AT)], filled < width, numeric, has_names)
+        if role == "comment":
+            continue
         if role == "unclear":
             raise _header_or_data(number, cells)
         if role == "names" or (role == "title" and not kept):
@@ -122,13 +124,16 @@ def _role(cells: list[Any], is_short: bool, numeric: set[int], has_names: bool) 
     """Say what a row at the top of a file is.
 
     'names' ends a header, and 'data' starts the table. A 'title' is skipped unless data came
-    before it. A 'partial' row is data unless names follow it. 'unclear' could be names or data.
+    before it. A 'partial' row is data unless names follow it. 'unclear' could be names or data,
+    and a 'comment' says nothing about the table.
     """
     values = [cell for index, cell in enumerate(cells) if index in numeric and not is_empty(cell)]
     numbers = sum(map(is_number, values))
     words = [cell for cell in values if is_word(cell)]
     if _is_comment(cells[0]) and (0 in numeric or not numbers):
-        return "names"
+        return "comment"
+    if cells == ["NaN"]:
+        return "partial"
     if is_several_numbers(str(cells[0])):
         return "data"
     if is_short and len(cells) == 1 and not has_names:
