@@ -1,7 +1,7 @@
 """zlib streams: written in blocks on threads, and read piece by piece with the checksum tested."""
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import BinaryIO, TypeVar
 
@@ -26,12 +26,17 @@ _READ_BYTES = 1 << 17
 # Files stay within 10% of the size that zlib's default gives.
 _GROWTH_FOR_A_LOWER_LEVEL = 1.09
 _GROWTH_FOR_NO_SEARCH = 1.08
-_BLOCKS_WORTH_A_TRIAL = 4
+_BLOCKS_WORTH_A_TRIAL = 2
 _LEVEL_SAMPLE_BYTES = 1 << 17
 _WINDOW_BYTES = 1 << zlib.MAX_WBITS
 # The run outlasts zlib's window, so that it shows repeated columns.
 _RUN_BYTES = _WINDOW_BYTES + 8192
-_SPOTS, _SPOT_BYTES = 8, 1 << 10
+_SPOTS = 16
+_STORE, _CODE_BYTES, _SEARCH = range(3)
+
+
+def size_of(piece: Piece) -> int:
+    return len(piece) if isinstance(piece, bytes) else piece.nbytes
 
 
 def blocks(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
@@ -41,7 +46,7 @@ def blocks(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
     for piece in pieces:
         for part in (piece,) if isinstance(piece, bytes) else _slabs(piece.T):
             block.append(part)
-            size += len(part) if isinstance(part, bytes) else part.nbytes
+            size += size_of(part)
             if size > _BLOCK_BYTES // 2:
                 yield block
                 block, size = [], 0
@@ -77,6 +82,17 @@ def deflated(pieces: Iterable[Piece]) -> Iterator[bytes]:
     while batch := list(islice(remaining, _BLOCKS_AT_ONCE)):
         yield from compressor.compress(batch)
     yield _LAST_EMPTY_BLOCK + compressor.checksum.to_bytes(4, "big")
+
+
+def deflated_streams(streams: Sequence[Sequence[Piece]]) -> list[Iterable[bytes]]:
+    """Compress several streams. Those too short for two threads are shared out whole."""
+    results: list[Iterable[bytes]] = list(map(deflated, streams))
+    sizes = [sum(map(size_of, pieces)) for pieces in streams]
+    short = [number for number, size in enumerate(sizes) if _WINDOW_BYTES < size < _BLOCK_BYTES]
+    done = map_on_threads(lambda index: list(results[short[index]]), len(short))
+    for number, chunks in zip(short, done, strict=True):
+        results[number] = chunks
+    return results
 
 
 class _BatchCompressor:
@@ -116,17 +132,25 @@ def _lowest_good_level(data: list[memoryview]) -> int:
 
 
 def _deflate_cheaply(data: memoryview, level: int, window: bytes) -> bytes:
-    """zlib spends the longest on noisy data, searching it for repeats. So try a sample first."""
-    if len(data) > 4 * _RUN_BYTES:
-        spots = range(_RUN_BYTES, len(data), len(data) // _SPOTS)
-        sample = b"".join([data[:_RUN_BYTES], *(data[at : at + _SPOT_BYTES] for at in spots)])
-        searched = len(_deflate(sample, 1))
-        allowed = _GROWTH_FOR_NO_SEARCH * searched
-        if len(sample) <= allowed:
-            return _deflate(data, 0)
-        if searched > len(sample) // 2 and len(_deflate(sample, 1, zlib.Z_RLE)) <= allowed:
-            return _deflate(data, 1, zlib.Z_RLE)
+    """zlib spends the longest on noisy data, searching it for repeats. So try samples first."""
+    if len(data) > _WINDOW_BYTES:
+        run = min(_RUN_BYTES, len(data) // 8)
+        spots = range(run, len(data), len(data) // _SPOTS)
+        scattered = b"".join(data[at : at + run // (4 * _SPOTS)] for at in spots)
+        effort = _effort_for(scattered)
+        if effort != _SEARCH:
+            effort = max(effort, _effort_for(data[:run]))
+        if effort != _SEARCH:
+            return _deflate(data, 0) if effort == _STORE else _deflate(data, 1, zlib.Z_RLE)
     return _deflate(data, level, window=window)
+
+
+def _effort_for(sample: bytes | memoryview) -> int:
+    allowed = _GROWTH_FOR_NO_SEARCH * len(_deflate(sample, 1))
+    if len(sample) <= allowed:
+        return _STORE
+    is_noisy = allowed > len(sample) / 2
+    return _CODE_BYTES if is_noisy and len(_deflate(sample, 1, zlib.Z_RLE)) <= allowed else _SEARCH
 
 
 def _deflate(data: bytes | memoryview, level: int, strategy: int = 0, window: bytes = b"") -> bytes:

@@ -15,9 +15,9 @@ from scipy.io.matlab._mio4 import MatFile4Reader
 from scipy.io.matlab._mio5 import MatFile5Reader, MatFile5Writer, VarWriter5
 from scipy.io.matlab._mio5_utils import VarReader5
 
-from matcompat._classes import Array, class_of_dtype
+from matcompat._classes import Array
 from matcompat._files.mat import chars, values
-from matcompat._files.mat.compression import Piece
+from matcompat._files.mat.compression import Piece, size_of
 from matcompat._files.mat.nodes import Cells, Chars, Node, Reference, Sparse, Structs, Unset
 from matcompat._files.mat.problems import TooLargeError, UnknownClassError
 from matcompat._files.mat.values import FunctionHandle, Shape
@@ -65,10 +65,7 @@ class Reader(VarReader5):  # type: ignore[misc]
         if header.mclass == codes.mxOPAQUE_CLASS:
             name = self._read_name() if header.name is None else header.name.decode("latin-1")
             return Description(name, "object", None)
-        dtype = _DTYPES.get(header.mclass)
         matlab_class = codes.mclass_info.get(header.mclass, "unknown class")
-        if dtype is not None:
-            matlab_class = class_of_dtype(dtype)
         return Description(header.name.decode("latin-1"), matlab_class, tuple(header.dims))
 
     def is_one_block_of_numbers(self, stream: Any, size: int) -> bool:
@@ -211,7 +208,7 @@ class _Pieces:
 
     def write(self, piece: Piece) -> None:
         self.by_position[self._position] = piece
-        self._position += len(piece) if isinstance(piece, bytes) else piece.nbytes
+        self._position += size_of(piece)
 
     def tell(self) -> int:
         return self._position

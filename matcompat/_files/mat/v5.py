@@ -2,7 +2,7 @@
 
 import os
 import struct
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from io import BytesIO
 from typing import Any, BinaryIO, NamedTuple
 
@@ -29,6 +29,7 @@ _TAG_SIZE = 8
 # Enough for the longest name with the most dimensions, and the tag after them.
 _HEAD_SIZE = 2304
 _STORE_HEADER_SIZE = 8
+_READ_SIZE = 1 << 17
 
 
 class _Element(NamedTuple):
@@ -138,7 +139,7 @@ class V5Source(SequentialSource):
         if element.size <= _HEAD_SIZE or not reader.is_one_block_of_numbers(
             BytesIO(element.head), element.size
         ):
-            return reader.read(BytesIO(self._content(element)), element.size, self.decode_object)
+            return reader.read(self._content(element), element.size, self.decode_object)
         stream = self._open(element)
         value = reader.read(stream, element.size, self.decode_object)
         if isinstance(stream, Inflating):
@@ -153,20 +154,23 @@ class V5Source(SequentialSource):
         stream.read(_TAG_SIZE)
         return stream
 
-    def _content(self, element: _Element) -> bytes:
+    def _content(self, element: _Element) -> BytesIO:
         if element.size <= _HEAD_SIZE:
-            return element.head
+            return BytesIO(element.head)
         stream = self._open(element)
-        content = stream.read(element.size)
+        content = BytesIO()
+        while part := stream.read(min(element.size - content.tell(), _READ_SIZE)):
+            content.write(part)
         if isinstance(stream, Inflating):
             stream.check_end()
+        content.seek(0)
         return content
 
     def read_object_store(self) -> Array:
         assert self._store is not None
         reader = self._new_reader()  # The other one is in the middle of a variable.
         size = self._store.size
-        stream = BytesIO(reader.read(BytesIO(self._content(self._store)), size, bare_reference))
+        stream = BytesIO(reader.read(self._content(self._store), size, bare_reference))
         stream.seek(_STORE_HEADER_SIZE + _TAG_SIZE)
         cells: Array = reader.read(stream, size, bare_reference)["MCOS"]
         return cells
@@ -199,37 +203,34 @@ def serialised_store(store: Node) -> list[Piece]:
 
 def write(
     file: BinaryIO,
-    elements: Mapping[str, Iterable[Piece] | Span],
-    store: Iterable[Piece] | Span | None,
+    variables: Sequence[list[Piece] | Span],
+    store: list[Piece] | Span | None,
     *,
     compress: bool,
     old: SequentialSource | None,
 ) -> None:
     """Write serialised variables, and copy those that are a Span from `old`."""
-
-    def put(element: Iterable[Piece] | Span) -> None:
+    elements = [*variables] if store is None else [*variables, store]
+    new = [element for element in elements if not isinstance(element, Span)]
+    streams = iter(compression.deflated_streams(new) if compress else ())
+    start = file.seek(header.SIZE)
+    for element in elements:
+        start = file.tell()
         if isinstance(element, Span):
             assert old is not None
             old.copy(element, file)
         elif compress:
-            _write_compressed(file, element)
+            _write_compressed(file, next(streams))
         else:
             file.writelines(map(compression.bytes_of, compression.blocks(element)))
-
-    file.write(bytes(Header.of_v5(len(elements), 0)))
-    for element in elements.values():
-        put(element)
-    if store is not None:
-        store_start = file.tell()
-        put(store)
-        file.seek(0)
-        file.write(bytes(Header.of_v5(len(elements), store_start)))
+    file.seek(0)
+    file.write(bytes(Header.of_v5(len(variables), 0 if store is None else start)))
 
 
-def _write_compressed(file: BinaryIO, pieces: Iterable[Piece]) -> None:
+def _write_compressed(file: BinaryIO, stream: Iterable[bytes]) -> None:
     start = file.tell()
     file.write(bytes(_TAG_SIZE))
-    file.writelines(compression.deflated(pieces))
+    file.writelines(stream)
     end = file.tell()
     file.seek(start)
     file.write(struct.pack("=II", _COMPRESSED, end - start - _TAG_SIZE))

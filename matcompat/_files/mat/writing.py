@@ -56,7 +56,9 @@ def _write_v5(
         old_store = None
     store_element = old_store if store is None else v5.serialised_store(store)
     with path.open("wb") as file:
-        v5.write(file, elements, store_element, compress=compress and not is_v6, old=old)
+        v5.write(
+            file, list(elements.values()), store_element, compress=compress and not is_v6, old=old
+        )
 
 
 def _with_object_store(nodes: dict[str, Node]) -> tuple[dict[str, Node], Node | None]:

@@ -13,6 +13,7 @@ from tests.support import assert_same
 
 VERSIONS = ["-v4", "-v6", "-v7", "-v7.3"]
 WHEN = np.datetime64("2020-01-01", "ns")
+LATER = np.datetime64("2021-01-01", "ns")
 
 
 @pytest.fixture(autouse=True)
@@ -132,10 +133,10 @@ def test_append_beside_cells_and_objects(version):
     save("f", version, a=["x", "y"], b={"when": WHEN})
     before = load("f")
     save("f", "-append", c=["z", 1])
-    save("f", "-append", d=WHEN + 1)
+    save("f", "-append", d=LATER)
     after = load("f")
     assert_equal(Struct(a=after.a, b=after.b), before)
-    assert (after.c[0, 0], after.d) == ("z", WHEN + 1)
+    assert (after.c[0, 0], after.d) == ("z", LATER)
 
 
 def test_append_keeps_what_it_cannot_decode(hide_matio, monkeypatch):

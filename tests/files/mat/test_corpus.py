@@ -140,7 +140,7 @@ def test_objects_agree_with_matio(corpus):
             assert list(tables[name].index) == list(frame.index)
             for label in frame.columns[frame.dtypes != np.dtype(object)]:
                 ours = tables[name][label]
-                assert ours.equals(frame[label].astype(ours.dtype))
+                assert ours.array.equals(frame[label].astype(ours.dtype).array)
     expected = matio.load_from_mat(corpus / "classes/v7_datetime.mat")
     for name, array in expected.items():
         value = np.atleast_2d(times[name])

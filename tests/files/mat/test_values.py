@@ -163,13 +163,14 @@ def test_arrays_of_many_blocks(file, order, shape):
     assert loaded.x.flags.writeable
 
 
-@pytest.mark.parametrize("kind", ["noise", "walk", "small integers", "repeated columns"])
+@pytest.mark.parametrize("kind", ["noise", "walk", "mixed", "small integers", "repeated columns"])
 def test_files_are_nearly_as_small_as_scipys(file, tmp_path, kind):
     random = np.random.default_rng(0)
     noise = random.normal(size=(2000, 300))
     array = {
         "noise": noise,
         "walk": (noise.cumsum(axis=0) / 20).round(2),
+        "mixed": np.where(np.arange(300) % 65 < 5, noise, noise.round(2)),
         "small integers": (np.tile(noise, 4) * 300).astype(np.int16),
         "repeated columns": np.repeat(noise[:, :1], 300, axis=1),
     }[kind]
