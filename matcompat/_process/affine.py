@@ -105,6 +105,18 @@ class AffineMap(Process):
                 "To scale it, set ps.no_change = False."
             )
 
+    def as_fields(self, ps: Fields) -> dict[str, Any]:
+        """Return the settings that these were read from, with a fit's order, classes and shapes."""
+        known: dict[str, Any] = {"name": self.name, "gain": self.gain, "xoffset": self.xoffset}
+        known |= {"xrows": self.xrows, "yrows": self.yrows, "no_change": self.no_change}
+        fields = {}
+        for name, example in self.fit(np.empty((0, 0)), self.defaults).items():
+            is_column = isinstance(example, np.ndarray)
+            read, convert = (ps.column, np.array) if is_column else (ps.number, type(example))
+            if name in known or name in ps:
+                fields[name] = convert(known[name] if name in known else read(name))
+        return fields
+
     def apply(self, x: Array) -> Array:
         return self._map(forward, x)
 

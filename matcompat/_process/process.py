@@ -69,6 +69,10 @@ class Process(ABC):
 
     @classmethod
     def from_settings(cls, settings: Any) -> Self:
+        return cls(cls.own_fields(settings))
+
+    @classmethod
+    def own_fields(cls, settings: Any) -> Fields:
         fields = fields_of(settings)
         if fields is None:
             raise TypeError(
@@ -76,7 +80,7 @@ class Process(ABC):
                 f"Pass the second output of the fit: y, ps = {cls.name}(x)."
             )
         cls.refuse_foreign(fields)
-        return cls(Fields(cls.name, fields))
+        return Fields(cls.name, fields)
 
     @classmethod
     def refuse_foreign(cls, fields: Mapping[str, Any]) -> None:

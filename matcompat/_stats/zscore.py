@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, overload
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from matcompat._calling.arguments import quoted
@@ -9,6 +10,8 @@ from matcompat._calling.containers import as_data
 from matcompat._calling.dims import Dim, axes_from_dim, refuse_numpy_keywords
 from matcompat._calling.outputs import check_nargout
 from matcompat._classes import Array, float_dtype
+from matcompat._engine.blocks import Formula
+from matcompat._engine.elementwise import map_elements
 from matcompat._engine.slices import scale_slices
 from matcompat._stats.moments import center_and_spread, standardize
 from matcompat._stats.options import as_flag
@@ -62,8 +65,7 @@ def zscore(
 
     def fit(group: Array) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
         mu, sigma = center_and_spread(group, axes, flag, omit_nan=False)
-        # Dividing by 1 where sigma is 0 makes a constant slice zeros.
-        return (mu, sigma + (sigma == 0)), (mu, sigma)[: nargout - 1]
+        return (mu, divisor(sigma)), (mu, sigma)[: nargout - 1]
 
     z, statistics = scale_slices(
         fit, standardize, data.values, axes, float_dtype(data.values.dtype)
@@ -71,3 +73,31 @@ def zscore(
     if nargout == 1:
         return data.restore(z)
     return data.restore(z), *(data.restore_statistic(each, pooled) for each in statistics)
+
+
+def divisor(sigma: Array) -> Array:
+    """Return sigma with 1 in place of 0, so that a constant slice becomes zeros."""
+    nonzero: Array = sigma + (sigma == 0)
+    return nonzero
+
+
+def apply_zscore(x: Array, mu: Array, sigma: Array) -> Array:
+    """Scale new samples, in rows, by the statistics of earlier ones."""
+    return _map_columns(standardize, x, mu, sigma)
+
+
+def reverse_zscore(z: Array, mu: Array, sigma: Array) -> Array:
+    return _map_columns(_unstandardize, z, mu, sigma)
+
+
+def _map_columns(formula: Formula, x: Array, mu: Array, sigma: Array) -> Array:
+    dtype = float_dtype(x.dtype)
+    with np.errstate(all="ignore"):
+        mu, sigma = (np.reshape(each, (1, -1)).astype(dtype) for each in (mu, sigma))
+        return map_elements(formula, x, (mu, divisor(sigma)), dtype)
+
+
+def _unstandardize(z: Array, out: Array, mu: Array, scale: Array) -> Array:
+    np.multiply(z, scale, out)
+    np.add(out, mu, out)
+    return out
