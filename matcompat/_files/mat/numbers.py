@@ -1,6 +1,5 @@
 """Give Python's and NumPy's numbers the MATLAB class that they are saved as."""
 
-import datetime
 from collections.abc import Sequence
 from itertools import chain
 from typing import Any
@@ -95,14 +94,6 @@ def of_sparse(matrix: Any) -> Any:
     _check_doubles_hold(matrix.data)
     dtype = {"b": np.bool_, "c": np.complex128}.get(matrix.dtype.kind, np.float64)
     return matrix.astype(dtype, copy=False)
-
-
-def of_python_time(value: datetime.date | datetime.timedelta) -> Any:
-    if isinstance(value, datetime.datetime) and value.tzinfo is not None:
-        value = value.astimezone(datetime.UTC).replace(tzinfo=None)
-    if hasattr(value, "to_numpy"):  # pandas keeps nanoseconds.
-        return value.to_numpy()
-    return np.timedelta64(value) if isinstance(value, datetime.timedelta) else np.datetime64(value)
 
 
 def _double_of_int(number: int) -> float:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from matcompat._classes import Array
-from matcompat._files.mat import numbers
+from matcompat._files.mat import numbers, times
 from matcompat._files.mat.chars import padded_rows, units_of_text
 from matcompat._files.mat.names import check_name, check_variable_name
 from matcompat._files.mat.nodes import (
@@ -225,7 +225,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, tuple):
         return value._asdict()  # type: ignore[attr-defined]
     if isinstance(value, datetime.date | datetime.timedelta):
-        return numbers.of_python_time(value)
+        return times.of_python(value)
     if type(value).__name__ == "mat_struct":  # What loadmat gives with struct_as_record=False.
         return {name: item for name, item in vars(value).items() if name != "_fieldnames"}
     if hasattr(type(value), "__dask_graph__") and hasattr(value, "compute"):

@@ -1,5 +1,7 @@
 """MATLAB's datetime and duration, which count milliseconds in doubles, to and from NumPy's."""
 
+import datetime
+
 import numpy as np
 
 from matcompat._classes import Array
@@ -24,6 +26,26 @@ def of_milliseconds(milliseconds: Array, dtype: str) -> Array:
             times[is_missing] = "NaT"
             return times
     raise ValueError("NumPy has no infinite time, and none beyond 292,000 years")
+
+
+def of_python(value: datetime.date | datetime.timedelta) -> Array:
+    """Convert a time of Python's or of pandas."""
+    if isinstance(value, datetime.datetime) and value.tzinfo is not None:
+        utc = value.astimezone(datetime.UTC).replace(tzinfo=None)
+        return with_zone(of_python(utc), value.tzinfo)
+    if hasattr(value, "to_numpy"):  # pandas keeps nanoseconds.
+        return np.asarray(value.to_numpy())
+    return np.array(value, "m8[us]" if isinstance(value, datetime.timedelta) else "M8[us]")
+
+
+def with_zone(utc: Array, zone: datetime.tzinfo) -> Array:
+    """Mark times for `zone_of`. A zone that has no IANA name becomes UTC."""
+    name = getattr(zone, "key", None) or getattr(zone, "zone", None) or "UTC"
+    return utc.view(np.dtype(utc.dtype.str, metadata={"zone": name}))
+
+
+def zone_of(times: Array) -> str:
+    return str((times.dtype.metadata or {}).get("zone", ""))
 
 
 def milliseconds_of(times: Array) -> Array:

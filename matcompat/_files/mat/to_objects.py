@@ -44,7 +44,7 @@ def array_of_column(column: Any, *, strings: bool = False) -> Any:
     if isinstance(dtype, pd.CategoricalDtype):
         return pd.Categorical(column)
     if isinstance(dtype, pd.DatetimeTZDtype):
-        return pd.DatetimeIndex(column).tz_convert(None).to_numpy()
+        return times.with_zone(pd.DatetimeIndex(column).tz_convert(None).to_numpy(), dtype.tz)
     if isinstance(dtype, np.dtype):
         return np.asarray(column)
     if strings and pd.api.types.is_string_dtype(dtype):
@@ -68,7 +68,8 @@ def _of_array(array: Array) -> Object | None:
         filled = np.ma.filled(array, array.dtype.type("NaT", "s"))
         milliseconds = times.milliseconds_of(np.asarray(filled).reshape(shape))
         if kind == "M":
-            return Object.of_class("datetime", {"data": milliseconds, "fmt": "", "tz": ""})
+            zone = times.zone_of(array)
+            return Object.of_class("datetime", {"data": milliseconds, "fmt": "", "tz": zone})
         shown = _DURATION_FORMATS.get(np.datetime_data(array.dtype)[0], "s")
         return Object.of_class("duration", {"millis": milliseconds, "fmt": shown})
     if array.dtype.names == _CALENDAR_FIELDS and array.dtype[0] == "m8[M]":

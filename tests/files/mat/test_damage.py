@@ -22,6 +22,7 @@ def variables():
         "s": {"text": "température", "c": [1, "a", np.arange(400)]},
         "sparse": scipy.sparse.eye_array(5),
         "n": 3,
+        "when": np.arange(400).astype("M8[s]"),
     }
 
 

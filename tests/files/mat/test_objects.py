@@ -103,6 +103,17 @@ def test_other_times(round_trip, value, expected):
     assert_equal(round_trip(value), expected)
 
 
+@pytest.mark.parametrize(
+    "wrap",
+    [lambda t: t, lambda t: pd.Series([t]), lambda t: pd.DataFrame({"t": [t]})],
+    ids=["scalar", "Series", "DataFrame"],
+)
+def test_a_time_zone_is_saved(round_trip, wrap):
+    with pytest.warns(MatcompatWarning, match="Asia/Tokyo are given in UTC"):
+        loaded = round_trip(wrap(pd.Timestamp("2020-01-02T09:00", tz="Asia/Tokyo")))
+    assert np.ravel(loaded)[0] == np.datetime64("2020-01-02T00:00")
+
+
 def test_an_infinite_time_stays_an_object(round_trip):
     forever = Object.of_class("duration", {"millis": np.float64("inf"), "fmt": "s"})
     with pytest.warns(MatcompatWarning, match="stored properties: NumPy has no infinite time"):
