@@ -9,7 +9,6 @@ from matcompat._errors import FileFormatError
 from matcompat._files.mat import header
 from matcompat._files.mat.arguments import file_and_rest, sorted_words
 from matcompat._files.mat.names import Selection
-from matcompat._files.mat.reading import read_variables
 from matcompat._files.text.ascii import read_ascii
 
 _OPTIONS = ("-mat", "-ascii", "-regexp")
@@ -57,6 +56,8 @@ def load(file: str | os.PathLike[str] = "matlab.mat", *names_or_options: str) ->
     selection = Selection("load", names, expressions)
     path = _existing(path, tries_mat="-ascii" not in options)
     if "-mat" in options or ("-ascii" not in options and path.suffix.lower() == ".mat"):
+        from matcompat._files.mat.reading import read_variables
+
         return read_variables(path, selection)
     if _starts_as_mat_file(path):
         fix = "Leave out '-ascii'." if "-ascii" in options else "Pass '-mat', or rename it to .mat."

@@ -9,11 +9,11 @@ from matcompat._files.atomic import replacing
 from matcompat._files.mat.arguments import Words, file_and_rest, sorted_words
 from matcompat._files.mat.header import Header
 from matcompat._files.mat.names import Selection, listed
-from matcompat._files.mat.writing import VERSIONS, write_variables
 from matcompat._files.text.ascii import ascii_chunks
 
+_VERSIONS = ("-v4", "-v6", "-v7", "-v7.3")
 _TEXT_OPTIONS = ("-double", "-tabs")
-_MAT_OPTIONS = (*VERSIONS, "-nocompression")
+_MAT_OPTIONS = (*_VERSIONS, "-nocompression")
 _OPTIONS = (*_MAT_OPTIONS, "-append", "-struct", "-regexp", "-mat", "-ascii", *_TEXT_OPTIONS)
 _COPY_BYTES = 1 << 20
 
@@ -67,6 +67,8 @@ def save(
     if not path.suffix and not path.is_dir():
         path = Path(f"{path}.mat")
     compress = "-nocompression" not in words.options
+    from matcompat._files.mat.writing import write_variables
+
     write_variables(path, chosen, version, compress=compress, append=append)
 
 
@@ -79,7 +81,7 @@ def _checked_version(options: set[str]) -> str | None:
         raise ValueError(f"save: '{given[0]}' is for MAT-files. Leave out either it or '-ascii'.")
     if "-ascii" not in options and (given := sorted(options.intersection(_TEXT_OPTIONS))):
         raise ValueError(f"save: '{given[0]}' is for text. Add '-ascii', or leave it out.")
-    versions = sorted(options.intersection(VERSIONS))
+    versions = sorted(options.intersection(_VERSIONS))
     if len(versions) > 1:
         raise ValueError(f"save: a file has one version, got {listed(versions)}. Pass one.")
     return versions[0] if versions else None

@@ -45,7 +45,8 @@ def with_zone(utc: Array, zone: datetime.tzinfo) -> Array:
 
 
 def zone_of(times: Array) -> str:
-    return str((times.dtype.metadata or {}).get("zone", ""))
+    metadata = times.dtype.metadata
+    return str(metadata.get("zone", "")) if metadata else ""
 
 
 def milliseconds_of(times: Array) -> Array:

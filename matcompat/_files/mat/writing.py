@@ -15,8 +15,6 @@ from matcompat._files.mat.problems import UnreadableError
 from matcompat._files.mat.reading import opened, read_variable
 from matcompat._files.mat.source import SequentialSource, Source
 
-VERSIONS = ("-v4", "-v6", "-v7", "-v7.3")
-
 
 def write_variables(
     path: Path, variables: Mapping[str, Any], version: str | None, *, compress: bool, append: bool
