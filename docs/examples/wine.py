@@ -6,7 +6,7 @@ from pathlib import Path
 from matcompat import load, mapminmax, save, zscore
 
 parser = argparse.ArgumentParser(description=__doc__)
-default_file = Path(__file__).resolve().parents[2] / "fixtures" / "wine.data"
+default_file = Path(__file__).resolve().parent.parent.parent / "fixtures" / "wine.data"
 parser.add_argument("file", nargs="?", type=Path, default=default_file, metavar="wine.data")
 parser.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="the output folder")
 parser.add_argument("--plot", action="store_true", help="also draw the data before and after")

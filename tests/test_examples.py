@@ -1,0 +1,110 @@
+"""The scripts in docs/examples, run as a user runs them."""
+
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import scipy.io
+
+from matcompat import display, mapminmax
+from tests.support import ROOT, WINE, assert_same, saved
+
+
+@pytest.fixture
+def example(tmp_path):
+    def run(name, *arguments):
+        script = ROOT / "docs" / "examples" / name
+        command = [sys.executable, "-W", "error::UserWarning", script, *arguments]
+        done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
+
+
+def is_png(path):
+    return path.read_bytes().startswith(b"\x89PNG")
+
+
+def test_wine_says_what_it_wrote(example, tmp_path):
+    printed = example("wine.py", WINE, "--out", "new/folder", "--plot")
+    for name in ("mapminmax", "zscore"):
+        assert f"wine_{name}.mat" in printed
+        assert scipy.io.whosmat(tmp_path / "new" / "folder" / f"wine_{name}.mat") == [
+            (f"{name}_data", (178, 13), "double"),
+            ("label", (178, 1), "double"),
+        ]
+    assert is_png(tmp_path / "new" / "folder" / "wine_scaling.png")
+
+
+def test_octave_finds_its_own_values_in_the_wine_files(example, octave):
+    example("wine.py")
+    printed = octave(f"""
+        wine = load('{WINE}'); x = wine(:, 2:end);
+        m = load('wine_mapminmax.mat'); z = load('wine_zscore.mat');
+        printf('%s ', class(m.mapminmax_data), class(z.zscore_data), class(z.label));
+        printf('%d ', isequal(m.mapminmax_data, (x - min(x)) .* (2 ./ (max(x) - min(x))) - 1));
+        printf('%d ', isequal(z.zscore_data, zscore(x)), isequal(m.label, z.label, wine(:, 1)));
+    """)
+    assert printed.split() == ["double"] * 3 + ["1"] * 3
+
+
+def test_the_wine_fixture_holds_the_published_values(corpus):
+    published = np.loadtxt(corpus / "text" / "wine.data", delimiter=",")
+    assert_same(np.loadtxt(WINE, delimiter=","), published)
+
+
+def test_the_four_row_example_prints_as_in_matlab(capsys):
+    x = np.array([[1, 2, 4], [1, 1, 1], [3, 2, 2], [0, 0, 0]])
+    display(mapminmax(x.T)[0].T)
+    assert capsys.readouterr().out.strip("\n").splitlines() == [
+        "ans =",
+        "",
+        "   -0.3333    1.0000    1.0000",
+        "   -0.3333         0   -0.5000",
+        "    1.0000    1.0000         0",
+        "   -1.0000   -1.0000   -1.0000",
+    ]
+
+
+def test_house_prices_gives_the_textbooks_theta(example, corpus):
+    printed = example("house_prices.py", corpus / "text" / "ex1data2.txt")
+    assert "theta = 340412.65957447 468817.94834267 10324.47619100\n" in printed
+
+
+def test_house_prices_finds_a_known_plane(example, tmp_path):
+    size, rooms = np.meshgrid([1000, 3000], [1, 5])
+    table = np.column_stack([size.ravel(), rooms.ravel(), (100 * size + 500 * rooms).ravel()])
+    np.savetxt(tmp_path / "houses.csv", table, delimiter=",")
+    theta = example("house_prices.py", "houses.csv").split()[2:5]
+    np.testing.assert_allclose(np.float64(theta), [201_500, 100 * 2000, 500 * 4], rtol=1e-9)
+    assert is_png(tmp_path / "house_prices_cost.png")
+    assert is_png(tmp_path / "house_prices_fit.png")
+
+
+def test_compare_scalings(example, tmp_path):
+    example("compare_scalings.py")
+    assert is_png(tmp_path / "scalings.png")
+
+
+def test_train_test_matches_a_fit_without_scaling(example):
+    wine = np.loadtxt(WINE, delimiter=",")
+    x, test = np.column_stack([wine[:, 2:], np.ones(178)]), np.arange(178) % 4 == 3
+    errors = x[test] @ np.linalg.lstsq(x[~test], wine[~test, 1])[0] - wine[test, 1]
+    assert example("train_test.py").split() == ["rmse", "=", f"{np.sqrt(np.mean(errors**2)):.4f}"]
+
+
+def test_clustering_finds_the_cultivars(example):
+    assert int(example("clustering.py").split()[2]) > 160
+
+
+def test_predict_gives_what_matlab_predicted(example, corpus, tmp_path):
+    file = "2022_feedforwardnet_mapminmax_sim.mat"
+    pd.DataFrame(saved(file, "input_test'")).add_prefix("x").to_excel(
+        tmp_path / "x.xlsx", index=False
+    )
+    example("predict.py", corpus / "workspaces" / file, "x.xlsx", "y.mat")
+    y = scipy.io.loadmat(tmp_path / "y.mat")["y"]
+    np.testing.assert_allclose(y, saved(file, "test_simu'"), rtol=1e-11, strict=True)
