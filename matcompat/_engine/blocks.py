@@ -21,11 +21,11 @@ Formula: TypeAlias = Callable[..., Array]
 
 # All in elements.
 SMALL = 2**14  # Up to here, planning blocks costs more than it saves.
-BLOCK = 2**17
+BLOCK = 2**18
 TASK = 2**19  # The least work that repays the start of a thread.
 LONG_RUN = 512  # NumPy's cost per inner loop stops mattering at this length.
 
-_MOST_TASKS = 32
+MOST_TASKS = 8
 _FOLDED_RUN = 2048
 
 
@@ -44,6 +44,12 @@ def memory_order(x: Array) -> list[int]:
         for stride, size in zip(x.strides, x.shape, strict=True)
     ]
     return sorted(range(x.ndim), key=steps.__getitem__, reverse=True)
+
+
+def laid_out(flat: Array, shape: tuple[int, ...], order: Sequence[int]) -> Array:
+    """View `flat` with the given shape and memory order."""
+    places = [order.index(axis) for axis in range(len(shape))]
+    return flat.reshape([shape[axis] for axis in order]).transpose(places)
 
 
 def cut(shape: tuple[int, ...], order: Sequence[int], size: int) -> list[Index]:
@@ -85,7 +91,7 @@ def evaluate(formula: Formula, x: Array, out: Array, operands: Sequence[Any]) ->
 
 def map_tasks(task: Callable[[list[Index]], T], blocks: list[Index], elements: int) -> list[T]:
     """Share out runs of neighbouring blocks, and return each run's result in order."""
-    count = max(1, min(elements // TASK * 2, len(blocks), _MOST_TASKS))
+    count = max(1, min(elements // TASK * 2, len(blocks), MOST_TASKS))
     edges = [len(blocks) * number // count for number in range(count + 1)]
     with _small_buffers():
         return map_on_threads(lambda k: task(blocks[edges[k] : edges[k + 1]]), count)

@@ -3,7 +3,9 @@
 Call these from a fit that `slices` runs, which keeps the number of slices modest.
 """
 
-from collections.abc import Sequence
+import itertools
+import math
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,13 +14,14 @@ from matcompat._classes import COMPLEX, DOUBLE, Array, float_dtype
 from matcompat._engine import lazy
 from matcompat._engine.blocks import (
     BLOCK,
-    SMALL,
+    LONG_RUN,
     Axes,
     Fold,
     Formula,
     Index,
     cut,
     evaluate,
+    laid_out,
     map_tasks,
     memory_order,
     part,
@@ -26,6 +29,7 @@ from matcompat._engine.blocks import (
     reduced_shape,
     slice_length,
 )
+from matcompat._engine.threads import thread_count
 
 # Up to this many terms, a sum runs strictly in order. Longer ones are taken in blocks.
 ORDERED_TERMS = 10_000
@@ -37,11 +41,13 @@ def total(x: Array, axes: Axes, term: Formula | None = None, operands: Sequence[
         return lazy.reduce_chunks(
             lambda chunk, *rest: total(chunk, axes, term, rest), np.add, x, axes, operands
         )
-    if x.size and slice_length(x.shape, axes) > ORDERED_TERMS:
-        return _reduce_in_any_order((np.add,), x, axes, term, operands)[0]
-    if x.size <= SMALL or (term is None and len(axes) == 1):
-        return _sum_in_order(_terms(x, term, operands), axes)
-    return _sum_blocks_in_order(x, axes, term or _copy, operands)
+    is_ordered = slice_length(x.shape, axes) <= ORDERED_TERMS
+    if x.size <= BLOCK:
+        terms = _terms(x, term, operands)
+        return _sum_in_order(terms, axes) if is_ordered else _reduce(np.add, terms, axes)
+    if is_ordered:
+        return _sum_strips_in_order(x, axes, term, operands)
+    return _reduce_in_any_order((np.add,), x, axes, term, operands)[0]
 
 
 def extrema(x: Array, axes: Axes, term: Formula | None = None) -> tuple[Array, Array]:
@@ -51,7 +57,7 @@ def extrema(x: Array, axes: Axes, term: Formula | None = None) -> tuple[Array, A
             lazy.reduce_chunks(lambda chunk: extrema(chunk, axes, term)[0], np.fmin, x, axes),
             lazy.reduce_chunks(lambda chunk: extrema(chunk, axes, term)[1], np.fmax, x, axes),
         )
-    if x.size > SMALL:
+    if x.size > BLOCK:
         low, high = _reduce_in_any_order((np.fmin, np.fmax), x, axes, term, ())
     elif x.size:
         terms = _terms(x, term, ())
@@ -77,6 +83,20 @@ def _terms(x: Array, term: Formula | None, operands: Sequence[Any]) -> Array:
     return x if term is None else evaluate(term, x, np.empty_like(x, _sum_dtype(x)), operands)
 
 
+def _block_terms(
+    x: Array, blocks: list[Index], term: Formula | None, operands: Sequence[Any]
+) -> Iterator[tuple[Index, Array]]:
+    """Yield each block's terms. They share one buffer, which stays in cache."""
+    if term is None:
+        yield from ((index, x[index]) for index in blocks)
+        return
+    buffer, order = np.empty(BLOCK, _sum_dtype(x)), memory_order(x)
+    for index in blocks:
+        block = x[index]
+        out = laid_out(buffer[: block.size], block.shape, order)
+        yield index, evaluate(term, block, out, parts(operands, index))
+
+
 def _sum_in_order(terms: Array, axes: Axes) -> Array:
     if len(axes) != 1:
         kept = [axis for axis in range(terms.ndim) if axis not in axes]
@@ -89,25 +109,41 @@ def _sum_in_order(terms: Array, axes: Axes) -> Array:
     return np.subtract(0.0, negated, out=negated)
 
 
-def _sum_blocks_in_order(x: Array, axes: Axes, term: Formula, operands: Sequence[Any]) -> Array:
+def _sum_strips_in_order(
+    x: Array, axes: Axes, term: Formula | None, operands: Sequence[Any]
+) -> Array:
+    """Give each thread a strip of whole slices. No order changes, however many strips there are."""
+    shape = reduced_shape(x.shape, axes)
+    width = max(math.ceil(math.prod(shape) / thread_count()), 2 * LONG_RUN)
+    strips = cut(shape, memory_order(x), width)
+
+    def task(indices: list[Index]) -> list[Array]:
+        return [_sum_blocks_in_order(x[at], axes, term, parts(operands, at)) for at in indices]
+
+    partials = list(itertools.chain(*map_tasks(task, strips, x.size)))
+    sums = np.empty_like(partials[0], shape=shape)
+    for index, partial in zip(strips, partials, strict=True):
+        sums[index] = partial
+    return sums
+
+
+def _sum_blocks_in_order(
+    x: Array, axes: Axes, term: Formula | None, operands: Sequence[Any]
+) -> Array:
+    if term is None and len(axes) == 1:
+        return _sum_in_order(x, axes)
     order = [*axes[::-1], *(axis for axis in memory_order(x) if axis not in axes)]
     first = tuple(slice(1) if axis in axes else slice(None) for axis in range(x.ndim))
     sums = None
-
-    def task(blocks: list[Index]) -> Array:
-        nonlocal sums
-        for index in blocks:
-            terms = _terms(x[index], term, parts(operands, index))
-            if sums is None:
-                sums = np.zeros_like(x, terms.dtype, shape=reduced_shape(x.shape, axes))
-            running = part(sums, index)
-            # The running sum enters through the block's first term, which keeps the order.
-            terms[first] += running
-            running[...] = _sum_in_order(terms, axes)
-        assert sums is not None
-        return sums
-
-    return map_tasks(task, cut(x.shape, order, BLOCK), elements=0)[0]
+    for index, terms in _block_terms(x, cut(x.shape, order, BLOCK), term or _copy, operands):
+        if sums is None:
+            sums = np.zeros_like(x, terms.dtype, shape=reduced_shape(x.shape, axes))
+        running = part(sums, index)
+        # The running sum enters through the block's first term, which keeps the order.
+        terms[first] += running
+        running[...] = _sum_in_order(terms, axes)
+    assert sums is not None
+    return sums
 
 
 def _reduce_in_any_order(
@@ -137,8 +173,7 @@ def _reduce_blocks(
 
     def task(blocks: list[Index]) -> list[Array]:
         results: dict[np.ufunc, Array] = {}
-        for index in blocks:
-            terms = _terms(x[index], term, parts(operands, index))
+        for index, terms in _block_terms(x, blocks, term, operands):
             for ufunc in ufuncs:
                 partial = _reduce(ufunc, terms, axes)
                 if ufunc not in results:

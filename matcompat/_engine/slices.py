@@ -16,12 +16,15 @@ from matcompat._engine import lazy
 from matcompat._engine.blocks import (
     BLOCK,
     LONG_RUN,
+    MOST_TASKS,
     SMALL,
+    TASK,
     Axes,
     Formula,
     Index,
     cut,
     evaluate,
+    laid_out,
     map_tasks,
     memory_order,
     parts,
@@ -29,14 +32,15 @@ from matcompat._engine.blocks import (
     slice_length,
 )
 from matcompat._engine.elementwise import map_elements, map_into
-from matcompat._engine.threads import thread_count
 
 # measure(group, *operands) returns statistics of the group's slices.
 Measure: TypeAlias = Callable[..., Sequence[Any]]
 # fit(group, *operands) returns the formula's operands, and the statistics to keep.
 Fit: TypeAlias = Callable[..., tuple[Sequence[Any], Sequence[Any]]]
 
-_MOST_SLICES = 2**14
+# This bounds the temporary statistics of a group.
+_MOST_SLICES = 2**15
+_STREAMING_RUN = 2**14
 _SHORT_RUN = 40
 
 
@@ -77,8 +81,10 @@ def scale_slices(
 
         def scale(group: Array, index: Index) -> Sequence[Any]:
             coefficients, statistics = fit(group, *parts(operands, index))
-            if group.flags.owndata and group.dtype == dtype:
+            if group.dtype == dtype and not np.may_share_memory(group, x):
                 _copy_in_source_order(formula(group, group, *coefficients), out[index])
+            elif group.size <= BLOCK:
+                evaluate(formula, group, out[index], coefficients)
             else:
                 map_into(formula, group, out[index], coefficients)
             return statistics
@@ -90,7 +96,7 @@ def _for_groups(
     work: Callable[[Array, Index], Sequence[Any]], x: Array, axes: Axes, dtype: np.dtype[Any]
 ) -> list[Array]:
     shape = reduced_shape(x.shape, axes)
-    groups = cut(shape, memory_order(x), _slices_per_group(x, axes))
+    groups = _groups(x, axes)
     gathered: list[Array] = []
     lock = threading.Lock()
 
@@ -103,10 +109,18 @@ def _for_groups(
             for whole, statistic in zip(gathered, statistics, strict=True):
                 whole[index] = statistic
 
-    # A few groups of long slices would keep threads waiting, so those share out their blocks.
-    are_few = slice_length(x.shape, axes) > BLOCK and len(groups) < 4 * thread_count()
-    map_tasks(task, groups, 0 if are_few else x.size)
+    map_tasks(task, groups, x.size)
     return gathered
+
+
+def _groups(x: Array, axes: Axes) -> list[Index]:
+    shape = reduced_shape(x.shape, axes)
+    groups = cut(shape, memory_order(x), _slices_per_group(x, axes))
+    # A few large groups would keep threads waiting. One group shares out its blocks instead.
+    are_few = len(groups) < MOST_TASKS and x.size > TASK * len(groups)
+    if are_few and math.prod(shape) <= 2 * _MOST_SLICES:
+        return [(slice(None),) * x.ndim]
+    return groups
 
 
 def _slices_per_group(x: Array, axes: Axes) -> int:
@@ -114,8 +128,10 @@ def _slices_per_group(x: Array, axes: Axes) -> int:
     run = slices = 1
     for axis in reversed(memory_order(x)):
         if axis not in axes:
-            if run * x.shape[axis] >= 2 * LONG_RUN:
-                slices *= math.ceil(2 * LONG_RUN / run)
+            if run * x.shape[axis] >= _STREAMING_RUN:
+                slices *= math.ceil(_STREAMING_RUN / run)
+                break
+            if run >= LONG_RUN:
                 break
             slices *= x.shape[axis]
         run *= x.shape[axis]
@@ -131,9 +147,7 @@ def _arranged(group: Array, dtype: np.dtype[Any]) -> Array:
         order.sort(key=group.shape.__getitem__)
     elif group.dtype == dtype and group.strides[order[-1]] == group.itemsize:
         return group
-    strides = np.empty(group.ndim, int)
-    strides[order] = np.empty([group.shape[axis] for axis in order], dtype).strides
-    copy: Array = np.ndarray(group.shape, dtype, strides=tuple(strides))
+    copy = laid_out(np.empty(group.size, dtype), group.shape, order)
     copy[...] = group
     return copy
 

@@ -33,13 +33,13 @@ def first_output(result):
 
 
 def close(ours, theirs):
-    """Where a peer gives a finite value, we give it too. Peers differ on constant slices."""
+    """Compare a sample of the values."""
     ours = np.asarray(first_output(ours))
     theirs = np.asarray(theirs).reshape(ours.shape)
-    step = max(1, len(ours) // 300)
-    ours, theirs = ours[::step], theirs[::step]
+    step = max(1, ours.size // 10_007)
+    # The peers sum singles in single.
     tolerance = 2e-2 if ours.dtype == np.float32 else 1e-7
-    assert np.isclose(ours, theirs, rtol=tolerance, atol=tolerance).mean() > 0.85
+    np.testing.assert_allclose(ours.flat[::step], theirs.flat[::step], tolerance, tolerance)
 
 
 def read_and_copy(x):
@@ -70,8 +70,12 @@ def zscore_case(label, x, axis=0, one_liner=True, floor=False):
         peers["scikit-learn"] = lambda: preprocessing.StandardScaler().fit_transform(x)
     if one_liner:
         peers["NumPy"] = partial(numpy_zscore, x, axis)
-    # StandardScaler divides by n, so it is timed but cannot be compared.
-    agree = lambda ours, _: close(ours, peers["SciPy"]())  # noqa: E731
+
+    def agree(ours, theirs):
+        # StandardScaler divides by n, so compare the first slice after scaling both alike.
+        first = tuple(slice(None) if each == axis else 0 for each in range(x.ndim))
+        close(ours[first] / ours[first].max(), theirs[first] / theirs[first].max())
+
     ours = partial(mc.zscore, x, 0, axis + 1)
     return Case("zscore", label, ours, peers, agree, partial(read_and_copy, x) if floor else None)
 
@@ -82,15 +86,27 @@ def mapminmax_case(label, x, one_liner=True, floor=False):
     if one_liner:
         extremes = (np.nanmin, np.nanmax) if np.isnan(x).any() else ()
         peers["NumPy"] = lambda: numpy_minmax(x, *extremes).T
+
+    def agree(ours, theirs):
+        varying = ours[1].xrange[:, 0] > 0
+        close(ours[0][varying], theirs[varying])
+
     ours = partial(mc.mapminmax, x.T)
     return Case(
-        "mapminmax", label, ours, peers, close, partial(read_and_copy, x) if floor else None
+        "mapminmax", label, ours, peers, agree, partial(read_and_copy, x) if floor else None
     )
 
 
 def large_matrices():
     yield from in_both_orders(
-        (3_400_000, 3), TALL, (50_000, 210), (9_000, 1_150), SQUARE, (210, 50_000), WIDE
+        (3_400_000, 3),
+        TALL,
+        (50_000, 210),
+        (9_000, 1_150),
+        SQUARE,
+        (210, 50_000),
+        WIDE,
+        (3, 3_400_000),
     )
     yield "10000000×1", data((10_000_000, 1))
     yield "770000×13, every other row", data((1_540_000, 13))[::2]
@@ -186,6 +202,8 @@ def _other_cases(label, x):
         lambda: (
             (x - (q := np.percentile(x, [25, 50, 75], axis=0, method="hazen"))[1]) / (q[2] - q[0])
         ),
+        None,  # RobustScaler interpolates its quartiles in another way.
+        sklearn=lambda: preprocessing.RobustScaler().fit_transform(x),
     )
     yield case("rescale", partial(mc.rescale, x), lambda: (x - (low := x.min())) / (x.max() - low))
     yield case("mean", partial(mc.mean, x), partial(x.mean, 0))

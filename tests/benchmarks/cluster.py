@@ -23,9 +23,8 @@ def peak_bytes():
 def run(folder):
     rows = 4 * WORKERS * WORKER_BYTES // (8 * COLUMNS)
     x = da.random.default_rng(0).random((rows, COLUMNS), chunks=(125_000, COLUMNS))
-    print(
-        f"\n## cluster\n\n{x.nbytes / 1e9:.0f} GB on {WORKERS} workers of {WORKER_BYTES / 1e6:.0f} MB\n"
-    )
+    print("\n## cluster\n")
+    print(f"{x.nbytes / 1e9:.0f} GB on {WORKERS} workers of {WORKER_BYTES / 1e6:.0f} MB\n")
     print("| Work | Time | Peak of a worker |\n| --- | --- | --- |")
     # The greatest of so many uniform values is all but 1, so its scaled value is known.
     for name, scale, greatest in [
