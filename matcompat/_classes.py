@@ -1,5 +1,6 @@
 """MATLAB's classes and sizes, as NumPy arrays carry them."""
 
+import sys
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -35,6 +36,12 @@ def class_of_dtype(dtype: np.dtype[Any]) -> str:
 def float_dtype(dtype: np.dtype[Any]) -> np.dtype[Any]:
     """Return the dtype that values are computed in: single stays single, the rest is double."""
     return _FLOAT_BY_CODE.get(dtype.char, DOUBLE)
+
+
+def is_masked(value: Any) -> bool:
+    # np.ma is not imported until someone uses it, and it is slow to import.
+    module = sys.modules.get("numpy.ma")
+    return module is not None and isinstance(value, module.MaskedArray)
 
 
 def nan_filled(masked: Any) -> Array:

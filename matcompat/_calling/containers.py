@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from matcompat._calling.numbers import as_numbers
-from matcompat._classes import Array, float_dtype, size_text
+from matcompat._classes import Array, float_dtype, is_masked, size_text
 from matcompat._engine.lazy import Statistic, is_lazy
 
 # An axis whose entries are not the input's, with the position that each came from, if any.
@@ -14,11 +14,15 @@ Moved: TypeAlias = tuple[int, Array | None]
 
 
 class Data:
-    """`values` is a NumPy or Dask array with MATLAB's shape. `ndim` is the caller's."""
+    """`values` is a NumPy or Dask array with MATLAB's shape. `ndim` is the caller's.
 
-    __slots__ = ("ndim", "values")
+    With `is_copy`, the caller does not hold `values`, so the result may take its place.
+    """
 
-    def __init__(self, values: Array) -> None:
+    __slots__ = ("is_copy", "ndim", "values")
+
+    def __init__(self, values: Array, is_copy: bool = False) -> None:
+        self.is_copy = is_copy
         self.ndim = values.ndim
         self.values = values if values.ndim > 1 else values[(None,) * (2 - values.ndim)]
 
@@ -67,6 +71,8 @@ def as_data(function: str, name: str, value: Any, *, lazy: bool = True) -> Data:
             return Data(_checked_lazy(function, name, value))
         if isinstance(value, np.matrix):
             return _Matrix(as_numbers(function, name, value))
+        if type(value) in (list, tuple) or is_masked(value):
+            return Data(as_numbers(function, name, value), is_copy=True)
     return Data(as_numbers(function, name, value))
 
 

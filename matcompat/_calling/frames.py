@@ -20,7 +20,7 @@ class Labelled(Data):
             super().__init__(_column_values(function, name, table))
             self.name = table.name
         else:
-            super().__init__(_frame_values(function, name, table))
+            super().__init__(*_frame_values(function, name, table))
         self.labels = _labels(table)
 
     def restore(self, result: Array, moved: Moved | None = None) -> Any:
@@ -54,18 +54,23 @@ def _labels(table: Any) -> list[Any]:
     return [None, table.index] if table.ndim == 1 else [table.index, table.columns]
 
 
-def _frame_values(function: str, name: str, frame: Any) -> Array:
-    dtypes = set(frame.dtypes.to_numpy().tolist())
-    if len(dtypes) == 1 and _is_plain(*dtypes):
-        return np.asarray(frame.to_numpy())
+def _frame_values(function: str, name: str, frame: Any) -> tuple[Array, bool]:
+    """Return the numbers, and whether they are a copy."""
+    # The first row tells as much as `dtypes`, which takes time for each of a million columns.
+    head = frame.iloc[:1]
+    first_row = head.to_numpy()
+    if frame.shape[1] > 1 and _is_plain(first_row.dtype):
+        if np.may_share_memory(first_row, head.to_numpy()):
+            return frame.to_numpy(), False
+        return frame.to_numpy(float_dtype(first_row.dtype), copy=True), True
     columns = [
         _column_values(function, f"column {label!r} of {name}", column)
         for label, column in frame.items()
     ]
     if not columns:
-        return np.empty(frame.shape)
+        return np.empty(frame.shape), True
     dtype = np.result_type(*{float_dtype(column.dtype) for column in columns})
-    return np.stack(columns, dtype=dtype).T
+    return np.stack(columns, dtype=dtype).T, True
 
 
 def _column_values(function: str, name: str, column: Any) -> Array:

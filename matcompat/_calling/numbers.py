@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import COMPLEX, DOUBLE, Array, nan_filled
+from matcompat._classes import COMPLEX, DOUBLE, Array, is_masked, nan_filled
 from matcompat._engine.lazy import is_lazy
 
 
@@ -66,7 +66,7 @@ def _as_array(function: str, name: str, value: Any) -> Array:
             f"{function}: {name} must be numeric, but it is a struct. "
             f"Pass one of its fields: {brief(list(value))}."
         )
-    if isinstance(value, np.ndarray) and hasattr(value, "mask") and value.dtype.kind in "fiubc":
+    if is_masked(value) and value.dtype.kind in "fiubc":
         return nan_filled(value)
     try:
         array = np.asarray(value)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._classes import Array, float_dtype
 from matcompat._engine import lazy
 from matcompat._engine.blocks import (
     BLOCK,
@@ -22,13 +22,37 @@ from matcompat._engine.blocks import (
 
 
 def map_elements(
-    formula: Formula, x: Array, operands: Sequence[Any], dtype: np.dtype[Any]
+    formula: Formula,
+    x: Array,
+    operands: Sequence[Any],
+    dtype: np.dtype[Any],
+    overwrite: bool = False,
 ) -> Array:
-    """Return formula(x, out, *operands) as a new array of `dtype` in x's layout."""
+    """Return formula(x, out, *operands) as an array of `dtype` in x's layout."""
     if not isinstance(x, np.ndarray):
         return lazy.map_chunks(map_elements, formula, x, operands, dtype)
-    out = np.empty_like(x, dtype)
+    out = result_array(x, dtype, overwrite)
     map_into(formula, x, out, operands)
+    return out
+
+
+def result_array(x: Array, dtype: np.dtype[Any], overwrite: bool) -> Array:
+    """Return room for x's result: x itself, if that is a copy that nobody else holds."""
+    return x if overwrite and x.dtype == dtype else np.empty_like(x, dtype)
+
+
+def take_rows(x: Array, rows: Array) -> Array:
+    """Return x[rows] as floats, in x's layout."""
+    dtype = float_dtype(x.dtype)
+    if x.size <= SMALL:
+        return x[rows].astype(dtype, copy=False)
+    out = np.empty_like(x, dtype, shape=(len(rows), x.shape[1]))
+
+    def task(blocks: list[Index]) -> None:
+        for index in blocks:
+            out[index] = x[index][rows]
+
+    map_tasks(task, cut((1, x.shape[1]), (0, 1), BLOCK // 2 // len(x)), x.size)
     return out
 
 

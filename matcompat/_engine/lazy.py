@@ -8,7 +8,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from matcompat._classes import Array, nan_filled
+from matcompat._classes import Array, is_masked, nan_filled
 from matcompat._engine.blocks import Axes, Formula, Index
 from matcompat._engine.threads import no_more_threads
 
@@ -138,6 +138,6 @@ def _blockwise(function: Callable[..., Any], inputs: Sequence[Any], reduced: Axe
 
 
 def _run_quietly(function: Callable[..., Any], *inputs: Any, **options: Any) -> Any:
-    plain = [nan_filled(value) if hasattr(value, "mask") else value for value in inputs]
+    plain = [nan_filled(value) if is_masked(value) else value for value in inputs]
     with np.errstate(all="ignore"), no_more_threads():
         return function(*plain, **options)

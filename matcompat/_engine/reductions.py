@@ -50,24 +50,28 @@ def total(x: Array, axes: Axes, term: Formula | None = None, operands: Sequence[
     return _reduce_in_any_order((np.add,), x, axes, term, operands)[0]
 
 
-def extrema(x: Array, axes: Axes, term: Formula | None = None) -> tuple[Array, Array]:
+def extrema(x: Array, axes: Axes, term: Formula | None = None) -> list[Array]:
     """Return the least and greatest of x, or of term(x, out), ignoring NaN."""
-    if not isinstance(x, np.ndarray):
-        return (
-            lazy.reduce_chunks(lambda chunk: extrema(chunk, axes, term)[0], np.fmin, x, axes),
-            lazy.reduce_chunks(lambda chunk: extrema(chunk, axes, term)[1], np.fmax, x, axes),
+    if isinstance(x, np.ndarray):
+        return _extremes((np.fmin, np.fmax), x, axes, term)
+    return [
+        lazy.reduce_chunks(
+            lambda chunk, f=ufunc: _extremes((f,), chunk, axes, term)[0], ufunc, x, axes
         )
+        for ufunc in (np.fmin, np.fmax)
+    ]
+
+
+def _extremes(
+    ufuncs: Sequence[np.ufunc], x: Array, axes: Axes, term: Formula | None
+) -> list[Array]:
     if x.size > BLOCK:
-        low, high = _reduce_in_any_order((np.fmin, np.fmax), x, axes, term, ())
-    elif x.size:
-        terms = _terms(x, term, ())
-        low = np.fmin.reduce(terms, axes, keepdims=True)
-        high = np.fmax.reduce(terms, axes, keepdims=True)
-    else:
-        shape, dtype = reduced_shape(x.shape, axes), float_dtype(_terms(x, term, ()).dtype)
-        return np.full(shape, np.nan, dtype), np.full(shape, np.nan, dtype)
-    dtype = float_dtype(low.dtype)
-    return low.astype(dtype, copy=False), high.astype(dtype, copy=False)
+        return _reduce_in_any_order(ufuncs, x, axes, term, ())
+    terms = _terms(x, term, ())
+    dtype = float_dtype(terms.dtype)
+    if x.size == 0:
+        return [np.full(reduced_shape(x.shape, axes), np.nan, dtype) for _ in ufuncs]
+    return [ufunc.reduce(terms, axes, keepdims=True).astype(dtype, copy=False) for ufunc in ufuncs]
 
 
 def _sum_dtype(x: Array) -> np.dtype[Any]:

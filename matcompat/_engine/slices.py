@@ -31,7 +31,7 @@ from matcompat._engine.blocks import (
     reduced_shape,
     slice_length,
 )
-from matcompat._engine.elementwise import map_elements, map_into
+from matcompat._engine.elementwise import map_elements, map_into, result_array
 
 # measure(group, *operands) returns statistics of the group's slices.
 Measure: TypeAlias = Callable[..., Sequence[Any]]
@@ -68,13 +68,14 @@ def scale_slices(
     axes: Axes,
     dtype: np.dtype[Any],
     operands: Sequence[Any] = (),
+    overwrite: bool = False,
 ) -> tuple[Array, Sequence[Array]]:
     """Return x scaled by `formula`, as `dtype`, and the statistics that `fit` keeps."""
     with np.errstate(all="ignore"):
         if not isinstance(x, np.ndarray):
             coefficients, statistics = fit(x, *operands)
             return map_elements(formula, x, coefficients, dtype), lazy.unwrap(statistics)
-        out = np.empty_like(x, dtype)
+        out = result_array(x, dtype, overwrite)
         if x.size <= SMALL:
             coefficients, statistics = fit(x, *operands)
             return evaluate(formula, x, out, coefficients), statistics

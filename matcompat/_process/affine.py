@@ -72,7 +72,9 @@ class AffineMap(Process):
         return cls.fields(compute(columns), *pair)
 
     @classmethod
-    def fit_and_apply(cls, x: Array, parameters: Mapping[str, Any]) -> tuple[Array, dict[str, Any]]:
+    def fit_and_apply(
+        cls, x: Array, parameters: Mapping[str, Any], overwrite: bool = False
+    ) -> tuple[Array, dict[str, Any]]:
         if is_lazy(x):
             return super().fit_and_apply(x, parameters)
         pair = cls._checked(parameters)
@@ -81,7 +83,7 @@ class AffineMap(Process):
             columns = cls.measure(rows, *pair)
             return (columns[-1], columns[-2], pair[0]), _doubles(columns)
 
-        y, columns = scale_slices(fit, forward, x, ALONG_ROWS, float_dtype(x.dtype))
+        y, columns = scale_slices(fit, forward, x, ALONG_ROWS, float_dtype(x.dtype), (), overwrite)
         return y, cls.fields(columns, *pair)
 
     @classmethod

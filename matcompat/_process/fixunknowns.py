@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array, float_dtype
+from matcompat._classes import Array
+from matcompat._engine.elementwise import take_rows
 from matcompat._process.function import ProcessFunction
 from matcompat._process.process import Process
 from matcompat._process.settings import Fields, index_row
@@ -27,6 +28,7 @@ class UnknownMarking(Process):
 
     name = "fixunknowns"
     telltale = "unknown"
+    sources: Array
 
     @classmethod
     def fit(cls, x: Array, parameters: Mapping[str, Any]) -> dict[str, Any]:
@@ -63,7 +65,7 @@ class UnknownMarking(Process):
         self.no_change = ps.is_set("no_change") or not len(self.unknown)
 
     def apply(self, x: Array) -> Array:
-        y = x[self.sources].astype(float_dtype(x.dtype), copy=False)
+        y = take_rows(x, self.sources)
         for marker, row_mean in zip(self.markers, self.means, strict=True):
             missing = np.isnan(y[marker])
             np.copyto(y[marker - 1], row_mean, where=missing)
@@ -71,7 +73,7 @@ class UnknownMarking(Process):
         return y
 
     def reverse(self, y: Array) -> Array:
-        x = y[self.places].astype(float_dtype(y.dtype), copy=False)
+        x = take_rows(y, self.places)
         for row, marker in zip(self.unknown, self.markers, strict=True):
             np.copyto(x[row], np.nan, where=y[marker] == 0)
         return x

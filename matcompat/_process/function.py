@@ -115,7 +115,7 @@ class ProcessFunction:
             )
         with np.errstate(all="ignore"):
             if data is not None and process.is_rowwise:
-                y, fields = process.fit_and_apply(values, parameters)
+                y, fields = process.fit_and_apply(values, parameters, data.is_copy)
                 return data.restore(y), Settings.of_class("struct", fields)
             settings = Settings.of_class("struct", process.fit(values, parameters))
         return self.apply(x, settings), settings

@@ -63,7 +63,9 @@ class Process(ABC):
         return np.swapaxes(self.dy_dx(x), -1, -2)
 
     @classmethod
-    def fit_and_apply(cls, x: Array, parameters: Mapping[str, Any]) -> tuple[Array, dict[str, Any]]:
+    def fit_and_apply(
+        cls, x: Array, parameters: Mapping[str, Any], overwrite: bool = False
+    ) -> tuple[Array, dict[str, Any]]:
         fields = cls.fit(x, parameters)
         return cls(Fields(cls.name, fields)).apply(x), fields
 

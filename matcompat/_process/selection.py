@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from matcompat._classes import Array, float_dtype
+from matcompat._engine.elementwise import take_rows
 from matcompat._process.process import Process
 from matcompat._process.settings import Fields
 
@@ -26,7 +27,7 @@ class RowSelection(Process):
         self.no_change = ps.is_set("no_change")
 
     def apply(self, x: Array) -> Array:
-        return x[self.sources].astype(float_dtype(x.dtype), copy=False)
+        return take_rows(x, self.sources)
 
     def reverse(self, y: Array) -> Array:
         x = np.empty_like(y, float_dtype(y.dtype), shape=(self.xrows, y.shape[1]))

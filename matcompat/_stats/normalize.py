@@ -69,14 +69,17 @@ def normalize(a: ArrayLike, *args: Any, nargout: int = 1, **keywords: Any) -> An
     data = as_data("normalize", "a", a)
     axes, pooled = axes_from_dim("normalize", dim, data)
     if recipe.interval is not None:
-        n, statistics = _to_range(data.values, axes, recipe.interval, nargout - 1)
+        n, statistics = _to_range(data, axes, recipe.interval, nargout - 1)
         outputs = [data.restore_statistic(each, pooled) for each in statistics]
     else:
         n, outputs = _center_and_scale(data, axes, pooled, recipe, nargout - 1)
     return data.restore(n) if nargout == 1 else (data.restore(n), *outputs)
 
 
-def _to_range(x: Array, axes: Axes, interval: tuple[float, float], keep: int) -> tuple[Array, Any]:
+def _to_range(
+    data: Data, axes: Axes, interval: tuple[float, float], keep: int
+) -> tuple[Array, Any]:
+    x = data.values
     require_real("normalize", "a", x)
     dtype = float_dtype(x.dtype)
     lower, upper = map(dtype.type, interval)
@@ -89,7 +92,7 @@ def _to_range(x: Array, axes: Axes, interval: tuple[float, float], keep: int) ->
         scale = np.where(low == high, 1, (high - low) / (upper - lower))
         return operands, (low - lower * scale, scale)[:keep]
 
-    return scale_slices(fit, map_range, x, axes, dtype)
+    return scale_slices(fit, map_range, x, axes, dtype, (), data.is_copy)
 
 
 def _center_and_scale(
@@ -124,7 +127,7 @@ def _center_and_scale(
     formula = (
         divide if recipe.center is None else _subtract if recipe.scale is None else standardize
     )
-    n, statistics = scale_slices(fit, formula, x, axes, dtype, given)
+    n, statistics = scale_slices(fit, formula, x, axes, dtype, given, data.is_copy)
 
     neutral = in_class_of(x, np.array([0.0, 1.0]))
     outputs = [

@@ -10,8 +10,9 @@ from matcompat._calling.arguments import named_options
 from matcompat._calling.containers import as_data
 from matcompat._calling.numbers import require_real
 from matcompat._classes import Array, float_dtype
+from matcompat._engine.blocks import Formula
 from matcompat._engine.elementwise import map_elements
-from matcompat._engine.lazy import pointwise
+from matcompat._engine.lazy import may_hold, pointwise
 from matcompat._engine.reductions import extrema
 from matcompat._engine.slices import measure_slices
 
@@ -56,12 +57,13 @@ def rescale(a: ArrayLike, *args: Any, **keywords: Any) -> Any:
         lower, upper, low, high = (bounds[name] for name in _NAMES)
         if "l" in options:
             lower = pointwise(partial(_checked_lower, "l", "u"), lower, upper)
+        formula: Formula = map_range
+        limits: tuple[Any, ...] = ()
         if "InputMin" in options or "InputMax" in options:
             low = pointwise(partial(_checked_lower, "InputMin", "InputMax"), low, high)
-            operands = (low, high, *range_operands(low, high, lower, upper))
-            return data.restore(map_elements(_clip_and_map_range, x, operands, dtype))
-        operands = range_operands(low, high, lower, upper)
-        return data.restore(map_elements(map_range, x, operands, dtype))
+            formula, limits = _clip_and_map_range, (low, high)
+        operands = (*limits, *range_operands(low, high, lower, upper))
+        return data.restore(map_elements(formula, x, operands, dtype, data.is_copy))
 
 
 def range_operands(low: Any, high: Any, lower: Any, upper: Any) -> tuple[Any, ...]:
@@ -69,34 +71,37 @@ def range_operands(low: Any, high: Any, lower: Any, upper: Any) -> tuple[Any, ..
     # MATLAB's last bits come from shifting by the point of the range that is nearest zero.
     shift = np.minimum(np.maximum(low, 0), high)
     low, high = low - shift, high - shift
-    unit = pointwise(_power_of_two_near_inverse, np.maximum(-low, high))
+    unit = pointwise(_taming_factor, np.maximum(-low, high))
     low, high = low * unit, high * unit
     is_constant = low == high
     width = high - low + is_constant
     slope = (upper - lower) / width
     intercept = np.where(is_constant, lower, (high * lower - low * upper) / width)
-    return shift, unit, slope, intercept, lower, upper
+    overshoots = (low * slope + intercept < lower) | (high * slope + intercept > upper)
+    return shift, unit, slope, intercept, overshoots, lower, upper
 
 
-def map_range(
-    x: Array, out: Array, shift: Any, unit: Any, slope: Any, intercept: Any, lower: Any, upper: Any
-) -> Array:
-    np.subtract(x, shift, out)
-    np.multiply(out, unit, out)
-    np.multiply(out, slope, out)
-    np.add(out, intercept, out)
-    return out.clip(lower, upper, out)
+def map_range(x: Array, out: Array, *operands: Any) -> Array:
+    shift, unit, slope, intercept, overshoots, lower, upper = operands
+    # Each step is a pass over the block, and in most calls three of them would change nothing.
+    if may_hold(shift):
+        x = np.subtract(x, shift, out)
+    if may_hold(unit != 1):
+        x = np.multiply(x, unit, out)
+    np.multiply(x, slope, out)
+    if may_hold(intercept):
+        np.add(out, intercept, out)
+    return out.clip(lower, upper, out) if may_hold(overshoots) else out
 
 
 def _clip_and_map_range(x: Array, out: Array, low: Any, high: Any, *operands: Any) -> Array:
     return map_range(x.clip(low, high, out), out, *operands)
 
 
-def _power_of_two_near_inverse(extent: Array) -> Array:
-    # Scaling by it changes no bit, and keeps the width and slope of extreme ranges finite.
-    exponent = np.minimum(-np.frexp(extent)[1], np.finfo(extent.dtype).maxexp - 1)
-    unit: Array = np.ldexp(extent.dtype.type(1), exponent)
-    return unit
+def _taming_factor(extent: Array) -> Array:
+    """Return 1, or the power of two that keeps an extreme range's width and slope finite."""
+    large = extent.dtype.type(2.0 ** (np.finfo(extent.dtype).maxexp // 2))
+    return np.where(extent > large, 1 / large, np.where(extent * large < 1, large, 1))
 
 
 def _checked_lower(lower_name: str, upper_name: str, lower: Array, upper: Array) -> Array:

@@ -67,9 +67,8 @@ def zscore(
         mu, sigma = center_and_spread(group, axes, flag, omit_nan=False)
         return (mu, divisor(sigma)), (mu, sigma)[: nargout - 1]
 
-    z, statistics = scale_slices(
-        fit, standardize, data.values, axes, float_dtype(data.values.dtype)
-    )
+    dtype = float_dtype(data.values.dtype)
+    z, statistics = scale_slices(fit, standardize, data.values, axes, dtype, (), data.is_copy)
     if nargout == 1:
         return data.restore(z)
     return data.restore(z), *(data.restore_statistic(each, pooled) for each in statistics)

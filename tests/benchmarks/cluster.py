@@ -1,5 +1,6 @@
 """Scale an array four times the memory of two worker processes, on loopback."""
 
+import logging
 import time
 
 import dask.array as da
@@ -50,5 +51,5 @@ def _cluster(folder):
         host="127.0.0.1",
         dashboard_address="127.0.0.1:0",
         local_directory=folder,
-        silence_logs="error",
+        silence_logs=logging.ERROR,
     )

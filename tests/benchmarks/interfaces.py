@@ -54,9 +54,12 @@ def _frame_cases(label, frame):
     peers = {"pandas": lambda: (frame - frame.mean()) / frame.std()}
     yield Case("zscore of pandas", label, partial(mc.zscore, frame), peers, _close_frames)
     peers = {"pandas": lambda: (frame - (low := frame.min())) * (2 / (frame.max() - low)) - 1}
-    ours = lambda: mc.mapminmax(frame.T, nargout=1).T  # noqa: E731
-    if frame.ndim == 1 or (frame.dtypes.nunique() == 1 and isinstance(frame.dtypes[0], np.dtype)):
-        yield Case("mapminmax of pandas", label, ours, peers, _close_frames)
+    rows = frame.T if frame.ndim == 1 or frame.dtypes.eq("float64").all() else None
+    if rows is not None:
+        agree = lambda ours, theirs: _close_frames(ours[0].T, theirs)  # noqa: E731
+        yield Case("mapminmax of pandas", label, partial(mc.mapminmax, rows), peers, agree)
+        both_ways = lambda: mc.mapminmax(frame.T, nargout=1).T  # noqa: E731
+        yield Case("mapminmax with pandas' two transposes", label, both_ways, peers, _close_frames)
     ours = partial(mc.normalize, frame, "range", [-1, 1])
     yield Case("normalize range of pandas", label, ours, peers, _close_frames)
 

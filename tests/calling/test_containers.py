@@ -15,7 +15,7 @@ from matcompat import (
     std,
     zscore,
 )
-from tests.support import WINE, assert_same
+from tests.support import WINE, assert_same, measurements
 
 X = np.loadtxt(WINE, delimiter=",")[:, 1:]
 FRAME = pd.DataFrame(X, index=[f"w{n}" for n in range(178)], columns=list("abcdefghijklm"))
@@ -125,3 +125,20 @@ def test_row_labels_follow_their_rows():
     assert removeconstantrows("apply", frame["a"], ps).to_dict() == {"p": 1, "r": 1}
     assert list(fixunknowns(frame)[0].index) == list("pqrr")
     assert list(processpca(frame.iloc[:2])[0].index) == [0, 1]
+
+
+@pytest.mark.parametrize("scale", SCALINGS)
+@pytest.mark.parametrize("rows", [5, 50_000])
+def test_only_our_own_copies_are_overwritten(scale, rows):
+    x = measurements((rows, 6)).round()
+    frame = pd.DataFrame(x.copy())
+    for value in [
+        frame,
+        frame.astype({0: int}),
+        frame.astype("Float64"),
+        pd.concat([frame[column] for column in frame], axis=1),
+        np.ma.array(x.copy()),
+        list(x.copy()),
+    ]:
+        np.testing.assert_allclose(scale(value), scale(x), atol=1e-12)
+        assert_same(np.asarray(value, float), x)

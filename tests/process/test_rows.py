@@ -77,3 +77,9 @@ def test_processpca_leaves_out_samples_with_nan():
 def test_bad_arguments(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         call(measurements((2, 3)))
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_rows_of_a_large_matrix(order):
+    x = np.asarray(measurements((5, 120_001)), np.int16, order=order)
+    assert_same(removerows(x, [1, 4])[0], x[[1, 2, 4]] * 1.0)
