@@ -18,6 +18,8 @@ from matcompat._stats.std import std
 from matcompat._stats.zscore import zscore
 from matcompat._struct import Struct
 
+__version__ = "0.1.0"
+
 if typing.TYPE_CHECKING:
     from matcompat._files.load import load
     from matcompat._files.readmatrix import readmatrix
@@ -35,7 +37,7 @@ else:
         return function
 
     def __dir__() -> list[str]:
-        return __all__
+        return sorted({*globals(), *__all__})
 
 
 __all__ = [

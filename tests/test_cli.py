@@ -117,6 +117,10 @@ def test_show(run):
         ("zscore wine.data --variable x", "not a .mat file"),
         ("mapminmax wine.data --ymin 2", "ymin must be less than ymax"),
         ("apply wine.data --settings fit.mat", "name it with --label-column"),
+        (
+            "zscore iris.csv --label-column 2",
+            "label column 2 holds text, such as 'setosa' in row 1",
+        ),
         ("zscore ambiguous.csv", "--read NAME VALUE"),
     ],
 )
@@ -126,6 +130,7 @@ def test_a_failure_is_one_line_and_changes_no_file(run, tmp_path, line, message)
     Path("empty.csv").touch()
     Path("one.csv").write_text("1,2,3\n")
     Path("ambiguous.csv").write_text("1,065;2\n3,120;4\n")
+    Path("iris.csv").write_text("5.1,setosa\n7.0,versicolor\n")
     Path("link.csv").hardlink_to("one.csv")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     printed = run(line, status=1)

@@ -41,10 +41,15 @@ def is_single_dim(dim: Any) -> bool:
 
 
 def refuse_numpy_keywords(function: str, keywords: Mapping[str, Any]) -> None:
-    """Answer NumPy's `axis=` and `ddof=` with the call that does the same here."""
+    """Answer NumPy's and SciPy's keywords with the call that does the same here."""
     if "ddof" in keywords and function in ("std", "zscore"):
         raise TypeError(
             f"{function}: there is no ddof. The default is ddof=1, and {function}(x, 1) is ddof=0."
+        )
+    if "nan_policy" in keywords:
+        raise TypeError(
+            f"{function}: there is no nan_policy. normalize(x) skips NaN, "
+            "and so do mean and std with 'omitnan'."
         )
     if "axis" not in keywords:
         return

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from matcompat._calling.containers import Data, Moved
-from matcompat._calling.numbers import as_numbers
+from matcompat._calling.numbers import as_numbers, brief, is_number
 from matcompat._classes import Array, float_dtype
 
 
@@ -63,12 +63,9 @@ def _frame_values(function: str, name: str, frame: Any) -> tuple[Array, bool]:
         if np.may_share_memory(first_row, head.to_numpy()):
             return frame.to_numpy(), False
         return frame.to_numpy(float_dtype(first_row.dtype), copy=True), True
-    columns = [
-        _column_values(function, f"column {label!r} of {name}", column)
-        for label, column in frame.items()
-    ]
-    if not columns:
-        return np.empty(frame.shape), True
+    if frame.dtypes.eq(np.dtype(object)).all():
+        return _values_of_objects(function, name, frame), True
+    columns = [_column_values(function, name, column) for _, column in frame.items()]
     dtype = np.result_type(*{float_dtype(column.dtype) for column in columns})
     return np.stack(columns, dtype=dtype).T, True
 
@@ -79,7 +76,22 @@ def _column_values(function: str, name: str, column: Any) -> Array:
     if column.dtype.kind in "fiub":
         dtype = float_dtype(getattr(column.dtype, "numpy_dtype", np.dtype(float)))
         return np.asarray(column.to_numpy(dtype, na_value=np.nan))
-    return as_numbers(function, name, column.astype(object).to_numpy(na_value=np.nan))
+    return _values_of_objects(function, name, column.to_frame())[:, 0]
+
+
+def _values_of_objects(function: str, name: str, frame: Any) -> Array:
+    objects = frame.astype(object).to_numpy(copy=True, na_value=np.nan)
+    for position, item in enumerate(objects.flat):
+        if not is_number(item):
+            # After a transpose, a text column is a row, so both labels are given.
+            row, column = divmod(position, objects.shape[1])
+            where = f"column {frame.columns.tolist()[column]!r}, row {frame.index.tolist()[row]!r}"
+            kind = "text" if isinstance(item, str) else f"a {type(item).__name__}"
+            raise TypeError(
+                f"{function}: {name} must be numeric, but {where} holds {kind}: {brief(item)}. "
+                "Convert that variable to numbers, or leave it out with .select_dtypes('number')."
+            )
+    return as_numbers(function, name, objects)
 
 
 def _is_plain(dtype: Any) -> bool:

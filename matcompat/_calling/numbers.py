@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from numbers import Number
 from typing import Any
 
@@ -26,7 +26,7 @@ def as_numbers(function: str, name: str, value: Any) -> Array:
         array = _as_array(function, name, value)
     if array.dtype.kind in "fiubc":
         return array
-    if array.dtype.kind == "O" and all(map(_is_number, array.flat)):
+    if array.dtype.kind == "O" and all(map(is_number, array.flat)):
         return array.astype(COMPLEX if any(map(np.iscomplexobj, array.flat)) else DOUBLE)
     raise TypeError(f"{function}: {name} must be numeric, but {_what_and_fix(array)}")
 
@@ -36,7 +36,10 @@ def as_real_number(function: str, name: str, value: Any) -> float:
     if not isinstance(value, float | int):
         array = as_numbers(function, name, value)
         if array.size != 1 or array.dtype.kind == "c":
-            raise ValueError(f"{function}: {name} must be one real number, got {brief(value)}.")
+            raise ValueError(
+                f"{function}: {name} must be one real number, got {brief(value)}. "
+                "Pass each number as an argument of its own."
+            )
         value = array.item()
     if not math.isfinite(value):
         raise ValueError(f"{function}: {name} must be finite, got {value}.")
@@ -68,6 +71,8 @@ def _as_array(function: str, name: str, value: Any) -> Array:
         )
     if is_masked(value) and value.dtype.kind in "fiubc":
         return nan_filled(value)
+    if isinstance(value, list | tuple) and _holds_masked(value):
+        value = [nan_filled(item) if is_masked(item) else item for item in value]
     try:
         array = np.asarray(value)
     except ValueError as error:
@@ -80,12 +85,17 @@ def _as_array(function: str, name: str, value: Any) -> Array:
     return array.astype(DOUBLE) if is_python_ints else array
 
 
-def _is_number(value: object) -> bool:
+def _holds_masked(items: Sequence[Any]) -> bool:
+    # A list of plain numbers is long, and the first item tells it apart.
+    return bool(items) and not isinstance(items[0], float | int) and any(map(is_masked, items))
+
+
+def is_number(value: object) -> bool:
     return isinstance(value, Number | np.bool_) and not isinstance(value, np.timedelta64)
 
 
 def _what_and_fix(array: Array) -> str:
-    culprit = next((item for item in array.flat if not _is_number(item)), None)
+    culprit = next((item for item in array.flat if not is_number(item)), None)
     if array.dtype.kind in "UST" or isinstance(culprit, str | bytes):
         return "it holds text. Convert it to numbers, or read a file with load or readmatrix."
     if array.dtype.kind != "O":

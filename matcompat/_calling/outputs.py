@@ -2,9 +2,9 @@
 
 from typing import Any, NoReturn, SupportsIndex
 
-_FIX = (
-    "this is the pair (y, ps) that a process function returns, not an array. Unpack it, as in "
-    "`y, ps = mapminmax(x)`, or ask for y alone: `y = mapminmax(x, nargout=1)`"
+NOT_AN_ARRAY = (
+    "This is the pair (y, ps) that a process function returns, not an array. Unpack it, as in "
+    "`y, ps = mapminmax(x)`, or ask for y alone: `y = mapminmax(x, nargout=1)`."
 )
 
 
@@ -20,7 +20,7 @@ class Pair(tuple[Any, Any]):
     __slots__ = ()
 
     def __getattr__(self, name: str) -> NoReturn:
-        raise AttributeError(f"There is no '{name}': {_FIX}.")
+        raise AttributeError(f"There is no '{name}'. {NOT_AN_ARRAY}")
 
     def __getitem__(self, index: SupportsIndex | slice) -> Any:
         if isinstance(index, tuple):
@@ -28,7 +28,7 @@ class Pair(tuple[Any, Any]):
         return super().__getitem__(index)
 
     def _refuse(self, *args: Any, **keywords: Any) -> NoReturn:
-        raise TypeError(f"Wrong operand: {_FIX}.")
+        raise TypeError(NOT_AN_ARRAY)
 
     __array__ = __neg__ = __abs__ = __pow__ = _refuse
     __add__ = __sub__ = __mul__ = __truediv__ = __matmul__ = _refuse

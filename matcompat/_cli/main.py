@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from matcompat import __version__
 from matcompat._cli import scaling, show
 from matcompat._cli.reading import Notes
 from matcompat._display.formats import FORMATS
@@ -43,20 +44,12 @@ def _report(message: str) -> None:
     print(" ".join(message.splitlines()), file=sys.stderr)
 
 
-class _PrintVersion(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, *args: Any, **keywords: Any) -> None:
-        from importlib.metadata import version
-
-        print(f"matcompat {version('matcompat')}")
-        parser.exit()
-
-
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="matcompat",
         description="Scale data files as MATLAB does. Rows are samples, and each column is scaled.",
     )
-    parser.add_argument("--version", action=_PrintVersion, nargs=0, help="print the version")
+    parser.add_argument("--version", action="version", version=f"matcompat {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def add(name: str, run: Any, summary: str) -> argparse.ArgumentParser:

@@ -1,17 +1,18 @@
 """ProcessFunction: MATLAB's call forms, written once for all process functions."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from matcompat._calling.arguments import is_default, named_options, quoted
+from matcompat._calling.arguments import named_options, quoted
 from matcompat._calling.containers import Data
 from matcompat._calling.outputs import Pair, check_nargout
 from matcompat._calling.structs import fields_of
 from matcompat._classes import Array, float_dtype, size_text
 from matcompat._errors import warn
-from matcompat._process.process import Process
+from matcompat._process.process import Process, owner_of
 from matcompat._process.samples import is_cell, read_samples, same_cell, time_steps, with_rows
 from matcompat._process.settings import Settings
 from matcompat._struct import Struct
@@ -90,9 +91,7 @@ class ProcessFunction:
             )
         given = {}
         if args and (fields := fields_of(args[0])) is not None:
-            self.process.refuse_foreign(fields)
-            given = {key: fields[key] for key in defaults if key in fields}
-            given = {key: value for key, value in given.items() if not is_default(value)}
+            given = self._parameters_in(fields)
             args = args[1:]
         pairs: list[Any] = []
         for key in defaults:
@@ -100,6 +99,17 @@ class ProcessFunction:
                 pairs += [key, args[0]]
                 args = args[1:]
         return {**defaults, **given, **named_options(name, [*pairs, *args], keywords, [*defaults])}
+
+    def _parameters_in(self, fields: Mapping[str, Any]) -> dict[str, Any]:
+        """Other fields are ignored, so that edited settings can serve as parameters."""
+        name, known = self.__name__, [*self.process.defaults]
+        self.process.refuse_foreign(fields)
+        chosen = {key: value for key, value in fields.items() if str(key).lower() in known}
+        if fields and known and not chosen and owner_of(fields) is None:
+            warn(
+                f"{name}: the struct has none of the fields {quoted(known)}, so defaults are used."
+            )
+        return named_options(name, (), chosen, known)
 
     def _fit(self, x: Any, parameters: dict[str, Any]) -> tuple[Any, Struct]:
         process = self.process

@@ -47,6 +47,8 @@ class MinMaxMap(AffineMap):
 
     @staticmethod
     def check(ymin: float, ymax: float) -> None:
+        if ymax - ymin == np.inf:
+            raise ValueError("mapminmax: ymax - ymin overflows. Pass a narrower interval.")
         if not ymin < ymax:
             raise ValueError(
                 f"mapminmax: ymin must be less than ymax, got ymin={ymin:g} and ymax={ymax:g}. "

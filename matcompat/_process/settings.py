@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._calling.numbers import as_numbers, as_real_number, require_real
+from matcompat._calling.numbers import as_numbers, as_real_number, brief, require_real
 from matcompat._classes import DOUBLE, Array, size_text
 from matcompat._struct import Struct
 
@@ -55,7 +55,8 @@ class Fields:
         return int(number)
 
     def is_set(self, name: str) -> bool:
-        return name in self.fields and bool(self.fields[name])
+        flag = self.fields.get(name, False)
+        return bool(flag if isinstance(flag, np.bool_ | int | float) else self._array(name).any())
 
     def column(self, name: str, rows: int | None = None) -> Array:
         array = self._array(name)
@@ -89,7 +90,7 @@ class Fields:
 
     def _get(self, name: str) -> Any:
         if name not in self.fields:
-            raise self.invalid(f"the settings have no field '{name}'")
+            raise self.invalid(f"the settings have no field '{name}', only {brief([*self.fields])}")
         return self.fields[name]
 
     def _array(self, name: str) -> Array:

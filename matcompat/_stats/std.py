@@ -2,7 +2,6 @@
 
 from typing import Any, Literal, overload
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from matcompat._calling.containers import as_data
@@ -48,7 +47,7 @@ def std(a: ArrayLike, *args: Any, nargout: int = 1, **keywords: Any) -> Any:
     w, dim = options.get("w"), options.get("dim")
     axes, pooled = axes_from_dim("std", dim, data)
     omit_nan = omits_nan(options)
-    if w is not None and np.size(w) > 1:
+    if w is not None and as_data("std", "w", w, lazy=False).values.size > 1:
         flag, weights = 1, as_weights("std", w, data, dim, axes, whole=False)
     else:
         flag, weights = as_flag("std", "w", w), None

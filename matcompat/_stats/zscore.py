@@ -5,7 +5,7 @@ from typing import Any, Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from matcompat._calling.arguments import quoted
+from matcompat._calling.arguments import named_options
 from matcompat._calling.containers import as_data
 from matcompat._calling.dims import Dim, axes_from_dim, refuse_numpy_keywords
 from matcompat._calling.outputs import check_nargout
@@ -28,7 +28,7 @@ def zscore(
     x: ArrayLike, flag: Any = 0, dim: Dim = None, *, nargout: Literal[3]
 ) -> tuple[Any, Any, Any]: ...
 def zscore(
-    x: ArrayLike, flag: Any = 0, dim: Dim = None, *, nargout: int = 1, **foreign: Any
+    x: ArrayLike, flag: Any = 0, dim: Dim = None, *, nargout: int = 1, **keywords: Any
 ) -> Any:
     """Center each column on 0 and scale it to a standard deviation of 1.
 
@@ -56,9 +56,10 @@ def zscore(
     [-1.0, 0.0, 1.0]
     """
     check_nargout("zscore", nargout, 3)
-    if foreign:
-        refuse_numpy_keywords("zscore", foreign)
-        raise TypeError(f"zscore: unknown option {quoted(foreign)}. It takes flag and dim.")
+    if keywords:
+        refuse_numpy_keywords("zscore", keywords)
+        options = named_options("zscore", (), keywords, ("flag", "dim"))
+        flag, dim = options.get("flag", flag), options.get("dim", dim)
     flag = as_flag("zscore", "flag", flag)
     data = as_data("zscore", "x", x)
     axes, pooled = axes_from_dim("zscore", dim, data)

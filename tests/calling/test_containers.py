@@ -57,6 +57,7 @@ def test_single_stays_single_and_a_matrix_stays_a_matrix(scale):
 def test_masked_entries_are_nan():
     x = np.ma.masked_equal([0, 99, 4], 99)
     assert_same(mapminmax(x)[0], [-1, np.nan, 1])
+    assert_same(mapminmax([[0, 1, 2], x])[0], [[-1, 0, 1], [-1, np.nan, 1]])
     assert x.data[1] == 99
 
 
@@ -78,6 +79,7 @@ def test_a_memory_map_gives_a_plain_array(tmp_path):
         (scipy.sparse.eye_array(2), "toarray"),
         (np.array(["2020-01-01"], "M8[D]"), "datetime64"),
         (pd.DataFrame({"size": [1, 2], "town": ["a", "b"]}), "column 'town'.*text"),
+        (pd.DataFrame({"size": [1, 2], "town": ["a", "b"]}).T, "row 'town'.*text"),
         (pd.DataFrame({"digits": ["1", "2"]}), "column 'digits'.*text"),
         (pd.DataFrame({"day": pd.to_datetime(["2020-01-01"])}), "column 'day'"),
     ],
@@ -128,7 +130,7 @@ def test_row_labels_follow_their_rows():
 
 
 @pytest.mark.parametrize("scale", SCALINGS)
-@pytest.mark.parametrize("rows", [5, 50_000])
+@pytest.mark.parametrize("rows", [5, 5_000])
 def test_only_our_own_copies_are_overwritten(scale, rows):
     x = measurements((rows, 6)).round()
     frame = pd.DataFrame(x.copy())
@@ -136,6 +138,7 @@ def test_only_our_own_copies_are_overwritten(scale, rows):
         frame,
         frame.astype({0: int}),
         frame.astype("Float64"),
+        frame.astype(object),
         pd.concat([frame[column] for column in frame], axis=1),
         np.ma.array(x.copy()),
         list(x.copy()),

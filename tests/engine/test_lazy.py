@@ -74,6 +74,15 @@ def test_three_dimensions(dim):
         assert_close(np.asarray(result), np.asarray(expected))
 
 
+def test_sources_that_are_read_again_in_each_pass():
+    pieces = [
+        da.from_delayed(dask.delayed(np.copy)(half), (89, 13), float) for half in (X[:89], X[89:])
+    ]
+    random = da.random.default_rng(0).random((178, 13), chunks=50)
+    for x in (da.concatenate(pieces), da.concatenate(pieces).rechunk(40).T, random, zscore(random)):
+        assert_close(zscore(x).compute(), zscore(x.compute()))
+
+
 def test_empty_chunks_and_masked_chunks():
     x = da.from_array(np.ma.masked_equal([1.0, 99.0, 3.0], 99), chunks=((1, 0, 2),))
     assert_same(normalize(x, "range").compute(), [0, np.nan, 1])
@@ -110,6 +119,7 @@ def test_a_fit_computes_once_and_later_edits_do_not_reach_the_graph(function):
         (lambda x: normalize(x, "center", "median"), "needs a sort"),
         (processpca, r"cannot be used lazily.*compute\(\)"),
         (lambda x: normalize(X, "center", mean(x)), "cannot be used lazily"),
+        (lambda x: std(x, x[:, 0]), "cannot be used lazily"),
         (lambda x: zscore(x[x[:, 0] > 0]), "compute_chunk_sizes"),
     ],
 )

@@ -57,6 +57,7 @@ def test_mapstd_gives_the_bits_of_a_plain_loop(x):
         ((np.uint8(0), [[1]]), {}),
         (("YMAX", 1, "ymin", 0), {}),
         (({"ymin": 0, "other": 5},), {}),
+        (({"YMin": 0, "ymax": []},), {}),
         ((), {"ymin": 0, "YMax": 1}),
     ],
 )
@@ -122,6 +123,16 @@ def test_a_contradictory_no_change_is_honoured_with_a_warning():
 def test_older_layouts(extra, constant):
     ps = {"xmin": np.uint8([[0], [7]]), "xmax": np.uint8([[4], [7]]), "ymin": -1, "ymax": 1}
     assert_same(mapminmax("apply", [[1], [7]], ps | extra), [[-0.5], [constant]])
+
+
+def test_a_struct_without_any_parameter_warns():
+    with pytest.warns(MatcompatWarning, match="none of the fields 'ymin', 'ymax'"):
+        assert mapminmax(X, {"ymn": 0})[1].ymin == -1
+
+
+def test_settings_as_nested_lists():
+    ps = {name: np.atleast_2d(value).tolist() for name, value in mapminmax(X)[1].items()}
+    assert_same(mapminmax("apply", [3, 10], ps), [1.0, -1.0])
 
 
 def test_mapstd_settings_without_gain():

@@ -122,3 +122,8 @@ def test_cells_of_unequal_heights():
 def test_using_the_pair_as_an_array_says_how_to_unpack_it(use):
     with pytest.raises((TypeError, AttributeError), match="y, ps = mapminmax"):
         use(mapminmax([[1, 2, 3]]))
+
+
+def test_the_pair_is_not_saved_as_a_cell(tmp_path):
+    with pytest.raises(TypeError, match=r"cannot save 'y'.*y, ps = mapminmax"):
+        save(tmp_path / "y.mat", y=mapminmax([[1, 2, 3]]))

@@ -24,7 +24,8 @@ _FLUSH_MARK = b"\x00\x00\xff\xff"
 _READ_BYTES = 1 << 17
 
 # Files stay within 10% of the size that zlib's default gives.
-_GROWTH_FOR_A_LOWER_LEVEL = 1.09
+# Level 1 gets less room, because it costs the most where the sample is not typical.
+_GROWTH_BY_LEVEL = {1: 1.03, 4: 1.09, 5: 1.09}
 _GROWTH_FOR_NO_SEARCH = 1.08
 _BLOCKS_WORTH_A_TRIAL = 2
 _LEVEL_SAMPLE_BYTES = 1 << 17
@@ -123,12 +124,14 @@ def _map_here(task: Callable[[int], T], count: int) -> list[T]:
 
 
 def _lowest_good_level(data: list[memoryview]) -> int:
-    """Level 4 is several times faster than zlib's default, and on most data nearly as good."""
+    """Low levels are several times faster than zlib's default, and often nearly as good."""
     if len(data) < _BLOCKS_WORTH_A_TRIAL:
         return 4
     sample = b"".join(data[len(data) * third // 3][:_LEVEL_SAMPLE_BYTES] for third in (1, 2))
-    allowed = _GROWTH_FOR_A_LOWER_LEVEL * len(_deflate(sample, 6))
-    return next((level for level in (4, 5) if len(_deflate(sample, level)) <= allowed), 6)
+    levels = [6, *_GROWTH_BY_LEVEL]
+    default, *sizes = map_on_threads(lambda k: len(_deflate(sample, levels[k])), len(levels))
+    trials = zip(_GROWTH_BY_LEVEL.items(), sizes, strict=True)
+    return next((level for (level, growth), size in trials if size <= growth * default), 6)
 
 
 def _deflate_cheaply(data: memoryview, level: int, window: bytes) -> bytes:

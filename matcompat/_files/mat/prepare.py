@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from matcompat._calling.outputs import NOT_AN_ARRAY, Pair
 from matcompat._classes import Array
 from matcompat._files.mat import numbers, times
 from matcompat._files.mat.chars import padded_rows, units_of_text
@@ -78,6 +79,8 @@ class _Preparer:
             return Objects((1, 1), [self._instance(value)], value.matlab_class)
         if isinstance(value, Mapping) and not isinstance(value, ContainerMap):
             return self._structs(value, [value], (1, 1))
+        if isinstance(value, Pair):
+            raise UnsavableError(NOT_AN_ARRAY, TypeError)
         if isinstance(value, list | tuple) and not hasattr(value, "_asdict"):
             return self._list(value)
         if _is_sparse(value):

@@ -79,6 +79,7 @@ class EmptyRow(str):
     """A 1×0 char, which MATLAB tells from the 0×0 ''."""
 
     __slots__ = ()
+    shape = (1, 0)
 
 
 class InlineName(str):
