@@ -16,9 +16,11 @@ from tests.support import ROOT, WINE, assert_same, saved
 def example(tmp_path):
     def run(name, *arguments):
         script = ROOT / "docs" / "examples" / name
-        command = [sys.executable, "-W", "error::UserWarning", script, *arguments]
+        command = [sys.executable, script, *arguments]
         done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
+        assert "MatcompatWarning" not in done.stderr
+        assert "RuntimeWarning" not in done.stderr
         return done.stdout
 
     return run

@@ -78,7 +78,8 @@ def divide(x: Array, out: Array, divisor: Any) -> Array:
 
 
 def magnitude(x: Array, out: Array) -> Array:
-    return np.abs(x) if x.dtype.kind == "c" else np.abs(x, out)
+    np.abs(x, out.real)
+    return out.real
 
 
 def skipping_nan(term: Formula | None) -> Formula:
@@ -116,7 +117,7 @@ def _quotient(sums: Array, count: Any) -> Array:
 
 def _squared(x: Array, out: Array, mean: Array) -> Array:
     np.subtract(x, mean, out)
-    distance = np.abs(out) if out.dtype.kind == "c" else out
+    distance = magnitude(out, out) if out.dtype.kind == "c" else out
     np.square(distance, distance)
     return distance
 

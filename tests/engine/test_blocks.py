@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from matcompat import mapminmax, mapstd, mean, normalize, rescale, std, zscore
-from matcompat._engine import blocks, threads
-from tests.support import assert_same, layouts, measurements
+from matcompat._engine import blocks, elementwise, ranks, reductions, slices, threads
+from tests.support import assert_same, layouts, matrices, measurements
 
 SHAPES = [(70_001, 3), (3, 70_001), (9_999, 29), (700, 1_201), (2_003, 601), (41, 5_003)]
 SHAPES_3D = [(61, 67, 71), (3, 9_001, 7), (2_500, 30, 3)]
@@ -118,3 +118,49 @@ def test_blocks_cover_every_element_once(shape, size, random):
         assert 0 < visits[index].size <= size
         visits[index] += 1
     assert (visits == 1).all()
+
+
+TINY_SIZES = {
+    "SMALL": 4,
+    "BLOCK": 24,
+    "TASK": 48,
+    "LONG_RUN": 16,
+    "_FOLDED_RUN": 16,
+    "_MOST_SLICES": 8,
+    "_STREAMING_RUN": 6,
+    "_SHORT_RUN": 3,
+}
+CALLS = [
+    lambda x, dim: zscore(x, 0, dim, nargout=3),
+    lambda x, dim: zscore(x * (1 + 2j), 1, [1, 3], nargout=3),
+    lambda x, dim: zscore(x.astype(int), 0, "all", nargout=3),
+    lambda x, dim: std(x, 0, [dim, 5], "omitnan", nargout=2),
+    lambda x, dim: std(x, np.arange(1, 1 + x.shape[dim - 1]), dim, "omitnan", nargout=2),
+    lambda x, dim: [mean(x, dim, "omitnan", "Weights", np.ones(x.shape))],
+    lambda x, dim: normalize(x.astype(np.float32), dim, "range", [2, 5], nargout=3),
+    lambda x, dim: normalize(x, dim, "zscore", "robust", nargout=3),
+    lambda x, dim: normalize(x, dim, "center", x[:1] + 1, "scale", "first", nargout=3),
+    lambda x, dim: normalize(x, dim, "norm", np.inf, nargout=3),
+    lambda x, dim: [rescale(x, "InputMin", -1e7, "InputMax", np.full(x.shape[1], 1e5))],
+]
+
+
+@settings(max_examples=200)
+@given(matrices(max_side=12, dims=(2, 4)), st.sampled_from(CALLS), st.data())
+def test_tiny_blocks_give_the_bits_of_one_block(x, call, data):
+    x = x + measurements(x.shape) * data.draw(st.booleans())
+    if call is not CALLS[2]:
+        x[x > 5e5] = np.nan
+    dim = data.draw(st.integers(1, x.ndim))
+    view = layouts(x)[data.draw(st.sampled_from(list(layouts(x))))]
+    ordered_terms = data.draw(st.sampled_from([5, 10**5]))
+    expected = call(x, dim)
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (blocks, elementwise, ranks, reductions, slices):
+            for name in TINY_SIZES.keys() & vars(module).keys():
+                patch.setattr(module, name, TINY_SIZES[name])
+        patch.setattr(reductions, "ORDERED_TERMS", ordered_terms)
+        results = call(view, dim)
+    tolerance = 0 if ordered_terms > x.size and x.size <= 10_000 else 1e-8
+    for result, wanted in zip(results, expected, strict=True):
+        np.testing.assert_allclose(result, wanted, tolerance, tolerance, strict=True)

@@ -1,5 +1,6 @@
 """Version 7.3: an HDF5 file behind the MAT header. Importing this needs the 'mat' extra."""
 
+import io
 import shutil
 import sys
 from collections.abc import Iterator, Mapping
@@ -69,16 +70,46 @@ def write(
     original: Path | None,
 ) -> None:
     """Write variables to `path`, beside those of `original` if there is one."""
-    if original is None:
-        file = h5py.File(path, "w", userblock_size=_HEADER_BLOCK)
-    else:
-        file = h5py.File(shutil.copyfile(original, path), "r+")
-    with file:
-        writer = Hdf5Writer(file, compress=compress)
-        for name, node in {**variables, **({} if store is None else {_STORE: store})}.items():
-            if name in file:
-                del file[name]
-            writer.write(name, node)
-    if original is None:
-        with path.open("r+b") as raw:
+    if original is not None:
+        shutil.copyfile(original, path)
+    opening = {"mode": "w", "userblock_size": _HEADER_BLOCK} if original is None else {"mode": "r+"}
+    with _DeferringFile(path, "r+") as raw:
+        with h5py.File(raw, **opening) as file:
+            writer = Hdf5Writer(file, compress=compress)
+            for name, node in {**variables, **({} if store is None else {_STORE: store})}.items():
+                if name in file:
+                    del file[name]
+                writer.write(name, node)
+        if original is None:
+            raw.seek(0)
             raw.write(bytes(Header.of_hdf5()))
+
+
+class _DeferringFile(io.FileIO):
+    """Holds back a write error until the end. HDF5 crashes the process once it has seen one."""
+
+    _error: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        whole = remaining = memoryview(data).cast("B")
+        with self._deferred():
+            while remaining and self._error is None:
+                remaining = remaining[super().write(remaining) :]
+        return len(whole)
+
+    def truncate(self, size: int | None = None) -> int:
+        with self._deferred():
+            return super().truncate(size)
+        return 0
+
+    def __exit__(self, *raised: Any) -> None:
+        self.close()
+        if self._error is not None:
+            raise self._error
+
+    @contextmanager
+    def _deferred(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            self._error = self._error or error

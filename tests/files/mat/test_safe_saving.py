@@ -62,7 +62,7 @@ def wide_cycle():
         ({1: 1}, TypeError, "1 cannot name a field"),
         (holding_itself({}, "me"), ValueError, "holds itself"),
         (holding_itself([0], 0), ValueError, "holds itself"),
-        # WIDE
+        (wide_cycle(), ValueError, "holds itself"),
         (nested(201, lambda inner: {"a": inner}), ValueError, "stops at 200"),
         (nested(5000, lambda inner: [inner, 1]), ValueError, "stops at 200"),
     ],
@@ -147,7 +147,9 @@ matcompat.save({str(file)!r}, *{options!r}, x=numpy.random.default_rng(0).random
 @posix_only
 @pytest.mark.parametrize("option", ["-v7", "-v7.3", "-append", "-ascii"])
 def test_a_write_error_part_way(old_file, option):
-    assert "File too large" in save_with_a_size_limit(old_file, [option], "SIG_IGN").stderr
+    done = save_with_a_size_limit(old_file, [option], "SIG_IGN")
+    assert done.returncode == 1
+    assert done.stderr.endswith("File too large\n")
 
 
 @posix_only
