@@ -10,7 +10,11 @@ Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 DOUBLE = np.dtype(np.float64)
 COMPLEX = np.dtype(np.complex128)
 
+# The fields of the structured array that stands for a calendarDuration.
+CALENDAR_FIELDS = ("months", "days", "millis")
+
 _FLOAT_BY_CODE: dict[str, np.dtype[Any]] = {
+    "e": np.dtype(np.float32),
     "f": np.dtype(np.float32),
     "F": np.dtype(np.complex64),
     "D": COMPLEX,
@@ -38,10 +42,22 @@ def float_dtype(dtype: np.dtype[Any]) -> np.dtype[Any]:
     return _FLOAT_BY_CODE.get(dtype.char, DOUBLE)
 
 
+# No value can belong to a package that was never imported, so these three import nothing.
 def is_masked(value: Any) -> bool:
-    # np.ma is not imported until someone uses it, and it is slow to import.
     module = sys.modules.get("numpy.ma")
     return module is not None and isinstance(value, module.MaskedArray)
+
+
+def is_sparse(value: Any) -> bool:
+    module = sys.modules.get("scipy.sparse")
+    return module is not None and bool(module.issparse(value))
+
+
+def is_pandas(value: Any, *class_names: str) -> bool:
+    module = sys.modules.get("pandas")
+    return module is not None and any(
+        isinstance(value, getattr(module, name)) for name in class_names
+    )
 
 
 def nan_filled(masked: Any) -> Array:

@@ -15,6 +15,10 @@ class FileFormatError(ValueError):
     __module__ = "matcompat"
 
 
+class UnreadableError(Exception):
+    """Why a file cannot be read. The public function makes it a FileFormatError with the name."""
+
+
 class MatcompatWarning(UserWarning):
     """A call is legal, but its result may not be what the caller meant."""
 

@@ -36,6 +36,13 @@ class _Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "settings_") or hasattr(self, "mu_")
+
+    def _require_fitted(self) -> None:
+        if not self.__sklearn_is_fitted__():
+            check_is_fitted(self)
+
     def _samples(self, X: Any) -> Array:
         # check_array would drop a mask, compute a Dask array, and not name a text column.
         if hasattr(X, "mask") or hasattr(X, "__dask_graph__"):
@@ -46,17 +53,19 @@ class _Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return samples
 
     def _checked(self, X: Any, *, fitting: bool) -> Array:
+        is_plain = type(X) is np.ndarray and not hasattr(self, "feature_names_in_")
         if not fitting:
-            check_is_fitted(self)
+            self._require_fitted()
         samples = self._samples(X)
-        validate_data(
-            self, X if hasattr(X, "columns") else samples, reset=fitting, skip_check_array=True
-        )
+        # On a small array, scikit-learn's checks take longer than the scaling.
+        if not (is_plain and samples.shape[1] == getattr(self, "n_features_in_", None)):
+            named = X if hasattr(X, "columns") else samples
+            validate_data(self, named, reset=fitting, skip_check_array=True)
         return samples
 
     def _checked_scaled(self, X: Any) -> Array:
         """Scaled samples need no feature names, since `transform` returns none by default."""
-        check_is_fitted(self)
+        self._require_fitted()
         samples = self._samples(X)
         if samples.shape[1] != self.n_features_in_:
             raise ValueError(

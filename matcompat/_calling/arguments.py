@@ -37,8 +37,11 @@ def named_options(
     return {name: value for name, value in options.items() if not is_default(value)}
 
 
-def quoted(names: Iterable[str]) -> str:
-    return ", ".join(f"'{name}'" for name in names)
+def quoted(names: Iterable[str], limit: int = 20) -> str:
+    """Quote names for a message, and cut a long list short."""
+    texts = [f"'{name}'" for name in names]
+    rest = f" and {len(texts) - limit} more" if len(texts) > limit else ""
+    return ", ".join(texts[:limit]) + rest or "(none)"
 
 
 def _paired(function: str, pairs: Sequence[Any], names: Sequence[str]) -> list[tuple[str, Any]]:

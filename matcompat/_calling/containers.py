@@ -1,12 +1,11 @@
 """Take an array out of the caller's container, and put results back into the same kind."""
 
-import sys
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from matcompat._calling.numbers import as_numbers
-from matcompat._classes import Array, float_dtype, is_masked, size_text
+from matcompat._classes import Array, float_dtype, is_masked, is_pandas, size_text
 from matcompat._engine.lazy import Statistic, is_lazy
 
 # An axis whose entries are not the input's, with the position that each came from, if any.
@@ -62,8 +61,7 @@ class _Matrix(Data):
 def as_data(function: str, name: str, value: Any, *, lazy: bool = True) -> Data:
     """Unpack an array argument. With `lazy`, a Dask array stays one."""
     if type(value) is not np.ndarray:
-        pandas = sys.modules.get("pandas")
-        if pandas and isinstance(value, pandas.DataFrame | pandas.Series):
+        if is_pandas(value, "DataFrame", "Series"):
             from matcompat._calling.frames import Labelled
 
             return Labelled(function, name, value)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import COMPLEX, DOUBLE, Array, is_masked, nan_filled
+from matcompat._classes import COMPLEX, DOUBLE, Array, is_masked, is_sparse, nan_filled
 from matcompat._engine.lazy import is_lazy
 
 
@@ -102,7 +102,7 @@ def _what_and_fix(array: Array) -> str:
         return f"it has dtype {array.dtype}. Convert it to a plain array of numbers."
     if culprit is None:
         return "it holds None. Write a missing value as NaN."
-    if hasattr(culprit, "toarray"):
+    if is_sparse(culprit):
         return "it is sparse. Call .toarray() on it."
     if isinstance(culprit, np.ndarray | list):
         return "it is a cell or a ragged array. Pass one matrix."

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array, size_text
+from matcompat._classes import Array, is_pandas, is_sparse, size_text
 from matcompat._display.formats import DEFAULT_WINDOW, Window
 from matcompat._display.pages import INDENT, page_bodies, sparse_body, text_lines
 from matcompat._display.summaries import field_text
@@ -16,8 +16,6 @@ from matcompat._display.values import (
     computed,
     is_categorical,
     is_numeric,
-    is_pandas,
-    is_sparse,
     is_struct,
     size_and_class,
     struct_array_fields,

@@ -1,13 +1,20 @@
 """Python values as MATLAB would hold them: a size, a class and, for arrays, the elements."""
 
 import math
-import sys
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array, class_of_dtype
+from matcompat._classes import (
+    CALENDAR_FIELDS,
+    Array,
+    class_of_dtype,
+    is_masked,
+    is_pandas,
+    is_sparse,
+    nan_filled,
+)
 
 Size = tuple[Any, ...]  # of ints, with "?" for a length that is not known
 
@@ -15,7 +22,6 @@ _MOST_DIMENSIONS = 32
 _NUMERIC_KINDS = "biufc"
 _PYTHON_REALS = frozenset({int, float})
 _CLASS_BY_KIND = {"T": "string", "M": "datetime", "m": "duration"}
-_CALENDAR_FIELDS = ("months", "days", "millis")
 _PRINTED_AS = {
     np.float16: np.float32,
     np.longdouble: np.float64,
@@ -90,20 +96,8 @@ def struct_array_fields(value: Any) -> list[str] | None:
     return list(value.flat[0] if value.size else value.empty_fields)
 
 
-def is_sparse(value: Any) -> bool:
-    sparse = sys.modules.get("scipy.sparse")
-    return sparse is not None and bool(sparse.issparse(value))
-
-
 def is_categorical(value: Any) -> bool:
     return is_pandas(getattr(value, "dtype", None), "CategoricalDtype")
-
-
-def is_pandas(value: Any, *class_names: str) -> bool:
-    pandas = sys.modules.get("pandas")
-    return pandas is not None and any(
-        isinstance(value, getattr(pandas, name)) for name in class_names
-    )
 
 
 def is_numeric(array: Array) -> bool:
@@ -138,7 +132,7 @@ def _own_class(value: Any) -> str | None:
 
 def _class_of_elements(dtype: np.dtype[Any]) -> str:
     if dtype.names is not None:
-        return "calendarDuration" if dtype.names == _CALENDAR_FIELDS else "struct"
+        return "calendarDuration" if dtype.names == CALENDAR_FIELDS else "struct"
     return _CLASS_BY_KIND.get(dtype.kind) or class_of_dtype(dtype)
 
 
@@ -156,7 +150,7 @@ def _elements(value: Any) -> Array | None:
             return np.empty((0, 0))
         numbers = _stacked(value, _MOST_DIMENSIONS)
         return np.fromiter(value, object, len(value)) if numbers is None else numbers
-    if isinstance(value, np.ma.MaskedArray) and value.dtype.names is None:
+    if is_masked(value) and value.dtype.names is None:
         return _filled(value)
     if isinstance(value, np.ndarray | np.generic | bool | float | complex):
         return np.asarray(value)
@@ -189,10 +183,8 @@ def _double(number: float) -> float:
 
 
 def _filled(masked: Any) -> Array:
-    if not np.ma.is_masked(masked) or not is_numeric(masked):
-        return np.asarray(masked)
-    floating = masked if masked.dtype.kind in "fc" else masked.astype(np.float64)
-    return np.asarray(floating.filled(np.nan))
+    has_gaps = np.ma.is_masked(masked) and is_numeric(masked)
+    return nan_filled(masked) if has_gaps else np.asarray(masked)
 
 
 def _characters(text: Array) -> Array:

@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from matcompat._calling.arguments import quoted
 from matcompat._files.atomic import replacing
 from matcompat._files.mat.arguments import Words, file_and_rest, sorted_words
 from matcompat._files.mat.header import Header
-from matcompat._files.mat.names import Selection, listed
+from matcompat._files.mat.names import Selection
 from matcompat._files.text.ascii import ascii_chunks
 
 _VERSIONS = ("-v4", "-v6", "-v7", "-v7.3")
@@ -83,7 +84,7 @@ def _checked_version(options: set[str]) -> str | None:
         raise ValueError(f"save: '{given[0]}' is for text. Add '-ascii', or leave it out.")
     versions = sorted(options.intersection(_VERSIONS))
     if len(versions) > 1:
-        raise ValueError(f"save: a file has one version, got {listed(versions)}. Pass one.")
+        raise ValueError(f"save: a file has one version, got {quoted(versions)}. Pass one.")
     return versions[0] if versions else None
 
 
@@ -111,12 +112,12 @@ def _chosen(
     chosen = {name: value for name, value in variables.items() if str(name) in selection}
     if absent := selection.unmatched(map(str, chosen)):
         raise ValueError(
-            f"save: no variable matches {listed(absent)}; there are {listed(variables)}. "
+            f"save: no variable matches {quoted(absent)}; there are {quoted(variables)}. "
             "Pass each value with its name, as in x=x."
         )
     if forgotten := [name for name in keywords if name not in chosen]:
         raise ValueError(
-            f"save: {listed(forgotten)} is passed but not among the names, so it would be left "
+            f"save: {quoted(forgotten)} is passed but not among the names, so it would be left "
             "out. Remove the names, which are needed only to choose from a mapping."
         )
     # MATLAB writes text in the order of the names.

@@ -7,7 +7,7 @@ import numpy as np
 
 from matcompat._calling.numbers import as_numbers, brief
 from matcompat._calling.structs import text_of
-from matcompat._classes import DOUBLE, Array, size_text
+from matcompat._classes import DOUBLE, Array, is_sparse, size_text
 from matcompat._network.snapshot import Snapshot
 
 _SAVE_A_STRUCT = "In MATLAB, save it as a struct: net = struct(net); save('model.mat', 'net')."
@@ -59,7 +59,7 @@ class Part:
         return f"{self.path}.{name}{{{','.join(str(index + 1) for index in position)}}}"
 
     def matrix(self, value: Any, path: str, shape: tuple[int, int]) -> Array:
-        dense = value.toarray() if hasattr(value, "toarray") else value
+        dense = value.toarray() if is_sparse(value) else value
         array = as_numbers("sim", path, dense).astype(DOUBLE, copy=False)
         if array.size != shape[0] * shape[1] or (array.ndim > 1 and array.shape != shape):
             raise unconfigured(f"{path} is {size_text(array.shape)}, not {size_text(shape)}")
@@ -78,7 +78,7 @@ def open_network(net: Any, snapshot: Snapshot) -> Part:
             "Export a deep-learning network with MATLAB's exportONNXNetwork."
         )
     fields = snapshot.fields(net)
-    if fields is None and (matlab_class == "network" or type(net).__name__ == "MatlabOpaque"):
+    if (fields is None and matlab_class == "network") or type(net).__name__ == "MatlabOpaque":
         raise TypeError(
             "sim: this network is an opaque object that was not decoded. Install mat-io "
             f"(the 'mat' extra) and read the file with matcompat's load. {_SAVE_A_STRUCT}"

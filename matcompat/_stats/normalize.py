@@ -102,8 +102,8 @@ def _center_and_scale(
     x = data.values
     sources = (recipe.center, recipe.scale)
     names = {source for source in sources if isinstance(source, str)}
-    for name in sorted(names & NEED_A_SORT):
-        _require_sortable(x, name)
+    if sorted_statistics := names & NEED_A_SORT:
+        _require_sortable(x, max(sorted_statistics))
     given = [
         None
         if source is None or isinstance(source, str)

@@ -40,6 +40,11 @@ def _workspaces(megabytes):
     yield f"{megabytes} MB, random", {"x": random.standard_normal(shape)}
     drift = random.normal(0, 0.05, shape).cumsum(axis=0)
     yield f"{megabytes} MB, measured to 2 decimals", {"x": (20 + drift).round(2)}
+    quarter = (shape[0] // 4, 50)
+    yield f"{megabytes // 4} MB, to 4 decimals", {"x": random.standard_normal(quarter).round(4)}
+    yield f"{megabytes // 4} MB, counts", {"x": random.integers(0, 1000, quarter).astype(float)}
+    yield f"{megabytes // 4} MB, complex", {"x": random.standard_normal(quarter).view(complex)}
+    yield f"{megabytes // 4} MB, in a struct", {"s": {"x": random.standard_normal(quarter)}}
     yield "178×13 and 178×1", {"x": random.random((178, 13)), "label": np.ones((178, 1))}
     yield "struct of 2,000 fields", {"s": {f"f{n}": random.random((1, 3)) for n in range(2000)}}
 

@@ -1,5 +1,6 @@
 import copy
 import math
+import sys
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import scipy.io
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matcompat import Struct, load, mapminmax, save, sim
+from matcompat import MatcompatWarning, Struct, load, mapminmax, save, sim
 from tests.network.builder import cell, network, one_layer, port
 from tests.support import assert_same, corpus_entries, measurements, saved, workspace_checks
 
@@ -172,3 +173,14 @@ def test_feedback_wrong_sizes_and_other_things():
         sim(Struct.of_class("dlnetwork", {}), 1)
     with pytest.raises(TypeError, match=r"fields \['net'\]"):
         sim(Struct(net=loop), 1)
+
+
+def test_a_version_9_network_that_is_not_decoded(corpus, monkeypatch):
+    file = corpus / "workspaces" / "2025_fitnet_v9.mat"
+    monkeypatch.setitem(sys.modules, "matio", None)
+    with pytest.warns(MatcompatWarning, match="undecoded"):
+        placeholder = load(file).net
+    opaque = next(value for name, value in scipy.io.loadmat(file).items() if name[0] != "_")
+    for net in (placeholder, opaque):
+        with pytest.raises(TypeError, match=r"opaque object.*mat-io"):
+            sim(net, [1, 2])

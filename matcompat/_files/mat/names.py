@@ -84,10 +84,3 @@ class Selection:
     def is_complete_within(self, names: Iterable[str]) -> bool:
         """Tell whether no variable beyond `names` could be wanted."""
         return bool(self._exact) and not self._patterns and not self.unmatched(names)
-
-
-def listed(names: Iterable[str], limit: int = 20) -> str:
-    """Quote names for a message, and cut a long list short."""
-    quoted = [f"'{name}'" for name in names]
-    rest = f" and {len(quoted) - limit} more" if len(quoted) > limit else ""
-    return ", ".join(quoted[:limit]) + rest or "(none)"

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._classes import Array, nan_filled
 from matcompat._files.mat.problems import UnsavableError
 from matcompat._files.mat.values import Shape
 
@@ -121,10 +121,8 @@ def _in_matlab_class(array: Array) -> Array:
 
 
 def _masked_as_nan(array: Any) -> Array:
-    if array.dtype.kind not in "fc":
-        _check_doubles_hold(array.compressed())
-        array = array.astype(float)
-    return np.asarray(array.filled(np.nan))
+    _check_doubles_hold(array.compressed())
+    return nan_filled(array)
 
 
 def _check_doubles_hold(array: Array) -> None:

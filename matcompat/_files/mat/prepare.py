@@ -2,14 +2,13 @@
 
 import datetime
 import os
-import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from matcompat._calling.outputs import NOT_AN_ARRAY, Pair
-from matcompat._classes import Array
+from matcompat._classes import Array, is_sparse
 from matcompat._files.mat import numbers, times
 from matcompat._files.mat.chars import padded_rows, units_of_text
 from matcompat._files.mat.names import check_name, check_variable_name
@@ -83,7 +82,7 @@ class _Preparer:
             raise UnsavableError(NOT_AN_ARRAY, TypeError)
         if isinstance(value, list | tuple) and not hasattr(value, "_asdict"):
             return self._list(value)
-        if _is_sparse(value):
+        if is_sparse(value):
             return Sparse(numbers.of_sparse(value))
         return self.node(_plain(value))
 
@@ -242,11 +241,6 @@ def _plain(value: Any) -> Any:
     else:
         fix = "Convert it to a number, str, array, list or dict."
     raise UnsavableError(f"MATLAB has no class for type {type(value).__name__}. {fix}", TypeError)
-
-
-def _is_sparse(value: object) -> bool:
-    sparse = sys.modules.get("scipy.sparse")
-    return sparse is not None and bool(sparse.issparse(value))
 
 
 def _as_grid(items: Sequence[Any]) -> tuple[Sequence[Any], Shape]:

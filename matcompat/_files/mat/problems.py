@@ -1,10 +1,8 @@
 """Errors that `load` and `save` turn into their own, once they can name the file or variable."""
 
+from matcompat._errors import UnreadableError
+
 DEEPEST_NESTING = 200
-
-
-class UnreadableError(Exception):
-    """The bytes are not a sound MAT-file. The message is a sentence that starts with 'It'."""
 
 
 class UnknownClassError(Exception):

@@ -5,12 +5,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from matcompat._errors import FileFormatError, warn
+from matcompat._calling.arguments import quoted
+from matcompat._errors import FileFormatError, UnreadableError, warn
 from matcompat._files.mat import header, v4
 from matcompat._files.mat.extra import require_matio
 from matcompat._files.mat.header import Header
-from matcompat._files.mat.names import Selection, listed
-from matcompat._files.mat.problems import UnreadableError, damaged, truncated
+from matcompat._files.mat.names import Selection
+from matcompat._files.mat.problems import damaged, truncated
 from matcompat._files.mat.source import Source
 from matcompat._files.mat.v5 import V5Source
 from matcompat._files.sniff import foreign_format
@@ -24,7 +25,7 @@ _GET_ANOTHER = "Get a whole copy of the file."
 def read_variables(path: Path, selection: Selection) -> Struct:
     with opened(path, "load: cannot read", converts=True) as source:
         if source.damage and not selection.is_complete_within(source.names):
-            rescue = f" You can still load by name: {listed(source.names)}." if source.names else ""
+            rescue = f" You can still load by name: {quoted(source.names)}." if source.names else ""
             raise UnreadableError(f"{source.damage} {_GET_ANOTHER}{rescue}")
         variables = {}
         names_by_note: dict[str, dict[str, None]] = {}
@@ -34,9 +35,9 @@ def read_variables(path: Path, selection: Selection) -> Struct:
                 while source.notes:
                     names_by_note.setdefault(source.notes.pop(), {})[name] = None
     for note, names in names_by_note.items():
-        warn(f"load: in {listed(names)} of '{path}', {note}.")
+        warn(f"load: in {quoted(names)} of '{path}', {note}.")
     if absent := selection.unmatched(variables):
-        warn(f"load: '{path}' has no variable {listed(absent)}. It has {listed(source.names)}.")
+        warn(f"load: '{path}' has no variable {quoted(absent)}. It has {quoted(source.names)}.")
     return Struct.of_class("struct", variables)
 
 

@@ -6,8 +6,9 @@ from typing import Any, BinaryIO, Literal, NamedTuple
 import numpy as np
 
 from matcompat._classes import Array
+from matcompat._errors import UnreadableError
 from matcompat._files.mat import extra
-from matcompat._files.mat.problems import DEEPEST_NESTING, UnknownClassError, UnreadableError
+from matcompat._files.mat.problems import DEEPEST_NESTING, UnknownClassError
 from matcompat._files.mat.values import Object, Shape, Undecoded
 
 ByteOrder = Literal["little", "big"]

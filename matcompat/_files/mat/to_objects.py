@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._classes import CALENDAR_FIELDS, Array
 from matcompat._files.mat import numbers, times
 from matcompat._files.mat.extra import require_matio
 from matcompat._files.mat.problems import UnsavableError
 from matcompat._files.mat.values import ContainerMap, Object, cell
 
-_CALENDAR_FIELDS = ("months", "days", "millis")
 _DURATION_FORMATS = {"Y": "y", "W": "d", "D": "d", "h": "h", "m": "m", "s": "s"}
 
 
@@ -72,8 +71,8 @@ def _of_array(array: Array) -> Object | None:
             return Object.of_class("datetime", {"data": milliseconds, "fmt": "", "tz": zone})
         shown = _DURATION_FORMATS.get(np.datetime_data(array.dtype)[0], "s")
         return Object.of_class("duration", {"millis": milliseconds, "fmt": shown})
-    if array.dtype.names == _CALENDAR_FIELDS and array.dtype[0] == "m8[M]":
-        units = zip(_CALENDAR_FIELDS, ("M", "D", "ms"), strict=True)
+    if array.dtype.names == CALENDAR_FIELDS and array.dtype[0] == "m8[M]":
+        units = zip(CALENDAR_FIELDS, ("M", "D", "ms"), strict=True)
         parts = {name: array[name].reshape(shape) / np.timedelta64(1, unit) for name, unit in units}  # type: ignore[call-overload]
         return Object.of_class("calendarDuration", {"components": parts, "fmt": "ymdt"})
     return None

@@ -9,17 +9,12 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 
 from matcompat._classes import Array
+from matcompat._errors import UnreadableError
 from matcompat._files.mat import compression, header
 from matcompat._files.mat.compression import Inflating, Piece
 from matcompat._files.mat.header import Header
 from matcompat._files.mat.nodes import Node
-from matcompat._files.mat.problems import (
-    TooLargeError,
-    UnreadableError,
-    damaged,
-    too_large,
-    truncated,
-)
+from matcompat._files.mat.problems import TooLargeError, damaged, too_large, truncated
 from matcompat._files.mat.source import SequentialSource, Span, bare_reference
 from matcompat._files.mat.values import Shape
 

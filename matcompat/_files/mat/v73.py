@@ -11,10 +11,11 @@ from typing import Any
 import h5py
 
 from matcompat._classes import Array
+from matcompat._errors import UnreadableError
 from matcompat._files.mat.header import Header
 from matcompat._files.mat.matio_internals import Hdf5Reader, Hdf5Writer, hdf5_class
 from matcompat._files.mat.nodes import Node
-from matcompat._files.mat.problems import UnreadableError, damaged, truncated
+from matcompat._files.mat.problems import damaged, truncated
 from matcompat._files.mat.source import Source, bare_reference
 from matcompat._files.mat.values import Shape
 

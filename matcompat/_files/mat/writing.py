@@ -6,12 +6,12 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from matcompat._errors import UnreadableError
 from matcompat._files.atomic import replacing
 from matcompat._files.mat import v4, v5
 from matcompat._files.mat.extra import require_matio
 from matcompat._files.mat.nodes import Node, first_object_class
 from matcompat._files.mat.prepare import prepare
-from matcompat._files.mat.problems import UnreadableError
 from matcompat._files.mat.reading import opened, read_variable
 from matcompat._files.mat.source import SequentialSource, Source
 

@@ -8,6 +8,7 @@ from itertools import chain, islice
 import numpy as np
 
 from matcompat._classes import Array
+from matcompat._errors import UnreadableError
 from matcompat._files.text.cells import Row
 from matcompat._files.text.layout import (
     SAMPLE_ROWS,
@@ -25,7 +26,7 @@ from matcompat._files.text.separators import (
     refusing_slipped_cells,
     split_rows,
 )
-from matcompat._files.text.source import UnreadableError, blocks_of, clean_numbers, lines_of
+from matcompat._files.text.source import blocks_of, clean_numbers, lines_of
 from matcompat._files.text.table import Table, table_of
 
 

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._classes import Array, is_sparse, nan_filled
 
 _VALUES_PER_CHUNK = 1 << 14
 
 
 def numeric_array(value: object, subject: str) -> Array:
     """Return numbers as an array of at least two dimensions, with masked entries as NaN."""
-    if hasattr(value, "toarray"):
+    if is_sparse(value):
         raise TypeError(f"{subject} is sparse. Convert it with .toarray() first.")
     try:
         array = np.asanyarray(value)
@@ -23,7 +23,7 @@ def numeric_array(value: object, subject: str) -> Array:
             "Convert it to a numeric array, or save it in a MAT-file."
         )
     if np.ma.is_masked(array):
-        array = np.where(np.ma.getmaskarray(array), np.nan, np.asarray(array))
+        array = nan_filled(array)
     return np.atleast_2d(np.asarray(array))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
+from matcompat._errors import UnreadableError
 from matcompat._files.text.cells import (
     Row,
     filled_width,
@@ -16,7 +17,7 @@ from matcompat._files.text.cells import (
     is_several_numbers,
     is_word,
 )
-from matcompat._files.text.source import UnreadableError, shown
+from matcompat._files.text.source import shown
 
 SAMPLE_ROWS = 40
 

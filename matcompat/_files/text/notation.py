@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 
+from matcompat._errors import UnreadableError
 from matcompat._files.text.cells import Row, number_in, tidy
-from matcompat._files.text.source import UnreadableError, shown
+from matcompat._files.text.source import shown
 
 _TO_SHAPE = str.maketrans("23456789", "11111111")
 

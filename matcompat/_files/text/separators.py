@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
+from matcompat._errors import UnreadableError
 from matcompat._files.text.cells import Row, filled_width, is_number, is_several_numbers, is_word
 from matcompat._files.text.layout import Layout
 from matcompat._files.text.options import BLANKS
-from matcompat._files.text.source import UnreadableError, shown
+from matcompat._files.text.source import shown
 
 NO_DELIMITER = "\x1f"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from matcompat._classes import Array
-from matcompat._errors import FileFormatError
+from matcompat._errors import FileFormatError, UnreadableError
 from matcompat._files.sniff import foreign_format
 
 ENCODING_ADVICE = (
@@ -18,10 +18,6 @@ ENCODING_ADVICE = (
 UNDECODED = "\ufffd"
 
 _BLOCK_CHARACTERS = 1 << 16
-
-
-class UnreadableError(Exception):
-    """Why a file cannot be read. The public function adds its own name and the file's."""
 
 
 @contextmanager

@@ -4,14 +4,8 @@ import re
 from collections.abc import Iterator
 
 from matcompat._classes import Array
-from matcompat._files.text.source import (
-    ENCODING_ADVICE,
-    UNDECODED,
-    UnreadableError,
-    clean_numbers,
-    lines_of,
-    shown,
-)
+from matcompat._errors import UnreadableError
+from matcompat._files.text.source import ENCODING_ADVICE, UNDECODED, clean_numbers, lines_of, shown
 
 _NUMBER = r"(?ai)[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[ed][+-]?\d+)?|nan|inf|infinity)"
 _COMMA_IN_NUMBER = (

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matcompat._classes import Array
+from matcompat._errors import UnreadableError
 from matcompat._files.text.cells import (
     Row,
     bare_number,
@@ -23,7 +24,7 @@ from matcompat._files.text.cells import (
 )
 from matcompat._files.text.notation import find_decimal
 from matcompat._files.text.options import ReadOptions
-from matcompat._files.text.source import ENCODING_ADVICE, UNDECODED, UnreadableError, shown
+from matcompat._files.text.source import ENCODING_ADVICE, UNDECODED, shown
 
 _MOST_EMPTY_CELLS = 100_000_000
 _CELLS_PER_BATCH = 1 << 14
