@@ -106,6 +106,7 @@ def test_show(run):
         ("show cut.mat", "cut.mat"),
         ("show fit.mat nothing", "no 'nothing'. There are: 'mapminmax_data'"),
         ("zscore one.csv -o one.csv", "overwrite the input"),
+        ("zscore iris -o iris.csv", "iris: No such file"),
         ("zscore one.csv -o link.csv", "overwrite the input"),
         ("apply wine.data --settings fit.mat -o ./fit.mat", "overwrite the input"),
         ("zscore one.csv", "1 row"),

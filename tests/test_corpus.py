@@ -62,6 +62,19 @@ def test_a_chain_of_three_process_functions(corpus):
     assert abs(x - expected).max() < 1e-14 * abs(expected).max()
 
 
+@both_orders
+def test_fits_of_the_chain_give_the_saved_settings(corpus, order):
+    raw, fitted = "2013_mapstd_processpca_raw_data.mat", "2014_mapstd_processpca_newff_sim.mat"
+    x = saved(raw, "TrainData")[:, saved(fitted, "index")[0].astype(int) - 1]
+    for function, name in [(removeconstantrows, "ps1"), (mapstd, "ps2")]:
+        x, ps = function(np.asarray(x, order=order))
+        for field, value in saved(fitted, name).items():
+            assert_same(np.atleast_2d(ps[field]), np.atleast_2d(value))
+    expected = saved(fitted, "ps3")
+    transform = processpca(x, expected.maxfrac)[1].transform
+    np.testing.assert_allclose(abs(transform), abs(expected.transform), atol=1e-11, strict=True)
+
+
 def assert_round_trip(function, ps):
     y = np.linspace(-1, 1, 3 * int(ps.yrows)).reshape(-1, 3)
     x = function("reverse", y, ps)

@@ -6,7 +6,7 @@ import numpy as np
 
 from matcompat._calling.numbers import as_numbers
 from matcompat._classes import Array, float_dtype, is_masked, is_pandas, size_text
-from matcompat._engine.lazy import Statistic, is_lazy
+from matcompat._engine.lazy import is_lazy, wrap
 
 # An axis whose entries are not the input's, with the position that each came from, if any.
 Moved: TypeAlias = tuple[int, Array | None]
@@ -37,8 +37,7 @@ class Data:
 
     def operand(self, function: str, name: str, value: Any) -> Any:
         """Return `value` as a float array that broadcasts to the data, as MATLAB aligns it."""
-        stays_lazy = is_lazy(value) and is_lazy(self.values)
-        array = as_data(function, name, value, lazy=stays_lazy).values
+        array = as_data(function, name, value, lazy=is_lazy(self.values)).values
         target = self.values.shape
         shape = array.shape + (1,) * (len(target) - array.ndim)
         shape, excess = shape[: len(target)], shape[len(target) :]
@@ -49,8 +48,7 @@ class Data:
                 f"the {size_text(target)} data. Pass a scalar, a row with one value per column, "
                 "or a column with one value per row."
             )
-        array = array.reshape(shape).astype(float_dtype(array.dtype), copy=False)
-        return Statistic(array) if stays_lazy else array
+        return wrap(array.reshape(shape).astype(float_dtype(array.dtype), copy=False))
 
 
 class _Matrix(Data):

@@ -86,8 +86,8 @@ def _as_array(function: str, name: str, value: Any) -> Array:
 
 
 def _holds_masked(items: Sequence[Any]) -> bool:
-    # A list of plain numbers is long, and the first item tells it apart.
-    return bool(items) and not isinstance(items[0], float | int) and any(map(is_masked, items))
+    is_plain = set(map(type, items)) <= {list, tuple, float, int}
+    return not is_plain and any(map(is_masked, items))
 
 
 def is_number(value: object) -> bool:

@@ -44,6 +44,11 @@ def _report(message: str) -> None:
     print(" ".join(message.splitlines()), file=sys.stderr)
 
 
+def _path(text: str) -> Path:
+    # load and save expand ~ too, and the check against overwriting must see what they see.
+    return Path(os.path.expanduser(text))
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="matcompat",
@@ -55,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     def add(name: str, run: Any, summary: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary)
         command.set_defaults(run=run, mode=name)
-        command.add_argument("file", type=Path, help="a text file, a spreadsheet or a .mat file")
+        command.add_argument("file", type=_path, help="a text file, a spreadsheet or a .mat file")
         command.add_argument(
             "--read",
             nargs=2,
@@ -81,7 +86,7 @@ def _parser() -> argparse.ArgumentParser:
         command = add(name, scaling.use_settings, summary)
         command.add_argument(
             "--settings",
-            type=Path,
+            type=_path,
             required=True,
             metavar="FILE",
             help="a .mat file with a settings struct, or with mu and sigma",
@@ -100,7 +105,7 @@ def _add_data_options(command: argparse.ArgumentParser) -> None:
     command.add_argument(
         "-o",
         "--output",
-        type=Path,
+        type=_path,
         metavar="FILE",
         help=".mat, .csv, .txt, .dat or .tsv (default: CSV on standard output)",
     )

@@ -1,5 +1,6 @@
 """Write the command's result as a MAT-file, a text file, or CSV on standard output."""
 
+import os
 import sys
 from argparse import Namespace
 from typing import Any
@@ -23,7 +24,9 @@ def check_output(args: Namespace) -> None:
     if output is None:
         return
     for source in filter(None, [args.file, getattr(args, "settings", None)]):
-        if output.exists() and source.exists() and output.samefile(source):
+        # This fails on a name that the readers would complete with an extension, as it must.
+        status = source.stat()
+        if output.exists() and os.path.samestat(output.stat(), status):
             raise ValueError(
                 f"-o {output} would overwrite the input {source}. Choose another name."
             )

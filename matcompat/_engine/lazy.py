@@ -50,6 +50,11 @@ def pointwise(function: Callable[..., Array], *inputs: Any) -> Array:
     return function(*inputs)
 
 
+def wrap(value: Any) -> Any:
+    """Return a value that is safe to do arithmetic with, whether it is lazy or not."""
+    return Statistic(value) if is_lazy(value) else value
+
+
 def unwrap(values: Sequence[Any]) -> list[Any]:
     return [value.array if isinstance(value, Statistic) else value for value in values]
 

@@ -118,8 +118,10 @@ def _sum_strips_in_order(
 ) -> Array:
     """Give each thread a strip of whole slices. No order changes, however many strips there are."""
     shape = reduced_shape(x.shape, axes)
-    width = max(math.ceil(math.prod(shape) / thread_count()), 2 * LONG_RUN)
-    strips = cut(shape, memory_order(x), width)
+    # Narrow strips are slow to read, which a second thread repays only if there is more to do.
+    narrowest = LONG_RUN * (4 if term is None and x.dtype == DOUBLE else 1)
+    count = max(1, min(thread_count(), math.prod(shape) // narrowest))
+    strips = cut(shape, memory_order(x), math.ceil(math.prod(shape) / count))
 
     def task(indices: list[Index]) -> list[Array]:
         return [_sum_blocks_in_order(x[at], axes, term, parts(operands, at)) for at in indices]

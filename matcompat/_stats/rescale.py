@@ -12,7 +12,7 @@ from matcompat._calling.numbers import require_real
 from matcompat._classes import Array, float_dtype
 from matcompat._engine.blocks import Formula
 from matcompat._engine.elementwise import map_elements
-from matcompat._engine.lazy import may_hold, pointwise
+from matcompat._engine.lazy import may_hold, pointwise, wrap
 from matcompat._engine.reductions import extrema
 from matcompat._engine.slices import measure_slices
 
@@ -52,7 +52,7 @@ def rescale(a: ArrayLike, *args: Any, **keywords: Any) -> Any:
             bounds[name] = bound.astype(dtype, copy=False)
         if "InputMin" not in options or "InputMax" not in options:
             axes = tuple(range(x.ndim))
-            low, high = measure_slices(lambda whole: extrema(whole, axes), x, axes)
+            low, high = map(wrap, measure_slices(lambda whole: extrema(whole, axes), x, axes))
             bounds = {"InputMin": low, "InputMax": high, **bounds}
         lower, upper, low, high = (bounds[name] for name in _NAMES)
         if "l" in options:
@@ -71,12 +71,17 @@ def range_operands(low: Any, high: Any, lower: Any, upper: Any) -> tuple[Any, ..
     # MATLAB's last bits come from shifting by the point of the range that is nearest zero.
     shift = np.minimum(np.maximum(low, 0), high)
     low, high = low - shift, high - shift
-    unit = pointwise(_taming_factor, np.maximum(-low, high))
-    low, high = low * unit, high * unit
-    is_constant = low == high
-    width = high - low + is_constant
+    width = high - low
+    large = width.dtype.type(2.0 ** (np.finfo(width.dtype).maxexp // 2))
+    unit: Any = 1
+    if may_hold((width > large) | (width < 1 / large)):
+        # A power of two changes no bit, and keeps an extreme range's width and slope finite.
+        unit = np.where(width > large, 1 / large, np.where(width < 1 / large, large, 1))
+        # A constant gets the range [0, 1], which puts it at the lower bound.
+        low, high = low * unit, high * unit + (width == 0)
+        width = high - low
     slope = (upper - lower) / width
-    intercept = np.where(is_constant, lower, (high * lower - low * upper) / width)
+    intercept = (high * lower - low * upper) / width
     overshoots = (low * slope + intercept < lower) | (high * slope + intercept > upper)
     return shift, unit, slope, intercept, overshoots, lower, upper
 
@@ -96,12 +101,6 @@ def map_range(x: Array, out: Array, *operands: Any) -> Array:
 
 def _clip_and_map_range(x: Array, out: Array, low: Any, high: Any, *operands: Any) -> Array:
     return map_range(x.clip(low, high, out), out, *operands)
-
-
-def _taming_factor(extent: Array) -> Array:
-    """Return 1, or the power of two that keeps an extreme range's width and slope finite."""
-    large = extent.dtype.type(2.0 ** (np.finfo(extent.dtype).maxexp // 2))
-    return np.where(extent > large, 1 / large, np.where(extent * large < 1, large, 1))
 
 
 def _checked_lower(lower_name: str, upper_name: str, lower: Array, upper: Array) -> Array:

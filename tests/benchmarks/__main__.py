@@ -14,6 +14,7 @@ from tests.benchmarks import (
     chart,
     cluster,
     display,
+    growth,
     interfaces,
     mat_files,
     networks,
@@ -36,6 +37,7 @@ GROUPS = {
     "sim": lambda folder: networks.cases(),
     "mat": mat_files.cases,
     "text": text_files.cases,
+    "growth": growth.cases,
     "display": lambda folder: display.cases(),
 }
 HEADER = ["Work", "Data", "Time", "Fastest peer", "Speed-up", "Of floor", "MB beyond result"]

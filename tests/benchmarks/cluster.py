@@ -15,10 +15,9 @@ WORKER_BYTES = 500_000_000
 COLUMNS = 20
 
 
-def peak_bytes():
-    import resource
-
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
+def peak_bytes(dask_worker):
+    """Dask samples each worker's memory twice a second."""
+    return max(dask_worker.monitor.quantities["memory"])
 
 
 def run(folder):

@@ -55,7 +55,7 @@ def measure(case):
     )
 
 
-def best_times(calls, budget=0.3, rounds=3):
+def best_times(calls, budget=0.4, rounds=4):
     """The best time of each call. Calls take turns, so that a busy moment hurts them alike."""
     best = dict.fromkeys(calls, float("inf"))
     for _ in range(rounds):
