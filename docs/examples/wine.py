@@ -1,6 +1,7 @@
 """Scale the wine data with mapminmax and zscore, and save the results for MATLAB."""
 
 import argparse
+from importlib.util import find_spec
 from pathlib import Path
 
 from matcompat import load, mapminmax, save, zscore
@@ -11,6 +12,8 @@ parser.add_argument("file", nargs="?", type=Path, default=default_file, metavar=
 parser.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="the output folder")
 parser.add_argument("--plot", action="store_true", help="also draw the data before and after")
 args = parser.parse_args()
+if args.plot and find_spec("matplotlib") is None:
+    parser.error("--plot needs the 'plot' extra: pip install matplotlib")
 args.out.mkdir(parents=True, exist_ok=True)
 
 # wine_data = load('wine.data');
