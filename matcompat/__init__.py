@@ -27,7 +27,7 @@ if typing.TYPE_CHECKING:
     from matcompat._files.writematrix import writematrix
     from matcompat._network.sim import sim
 else:
-    # These five would more than double the time that importing adds to NumPy's.
+    # These five load on first use, because they take longer to import than all the rest.
     def __getattr__(name: str) -> object:
         if name not in __all__:
             raise AttributeError(f"module 'matcompat' has no attribute '{name}'")
