@@ -13,7 +13,7 @@ from matcompat._classes import Array
 from matcompat._engine.slices import measure_slices
 from matcompat._errors import require
 from matcompat._process.affine import AffineMap
-from matcompat._process.function import ProcessFunction
+from matcompat._process.function import transform
 from matcompat._process.mapminmax import MinMaxMap
 from matcompat._process.mapstd import StdMap
 from matcompat._process.settings import Settings
@@ -105,12 +105,12 @@ class _ProcessScaler(_Scaler):
     def transform(self, X: ArrayLike) -> Any:
         """Scale X as the fitted data was scaled. Nothing is clipped."""
         samples = self._checked(X, fitting=False)
-        return ProcessFunction(self._process).apply(samples.T, self.settings_).T
+        return transform(self._process.from_settings(self.settings_), samples.T, forward=True).T
 
     def inverse_transform(self, X: ArrayLike) -> Any:
         """Undo `transform`."""
         samples = self._checked_scaled(X)
-        return ProcessFunction(self._process).reverse(samples.T, self.settings_).T
+        return transform(self._process.from_settings(self.settings_), samples.T, forward=False).T
 
 
 class MapMinMax(_ProcessScaler):

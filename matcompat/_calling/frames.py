@@ -81,17 +81,17 @@ def _column_values(function: str, name: str, column: Any) -> Array:
 
 def _values_of_objects(function: str, name: str, frame: Any) -> Array:
     objects = frame.astype(object).to_numpy(copy=True, na_value=np.nan)
-    for position, item in enumerate(objects.flat):
-        if not is_number(item):
-            # After a transpose, a text column is a row, so both labels are given.
-            row, column = divmod(position, objects.shape[1])
-            where = f"column {frame.columns.tolist()[column]!r}, row {frame.index.tolist()[row]!r}"
-            kind = "text" if isinstance(item, str) else f"a {type(item).__name__}"
-            raise TypeError(
-                f"{function}: {name} must be numeric, but {where} holds {kind}: {brief(item)}. "
-                "Convert that variable to numbers, or leave it out with .select_dtypes('number')."
-            )
-    return as_numbers(function, name, objects)
+    try:
+        return as_numbers(function, name, objects)
+    except TypeError:
+        (row, column), item = next(at for at in np.ndenumerate(objects) if not is_number(at[1]))
+    # After a transpose, a text column is a row, so both labels are given.
+    where = f"column {frame.columns.tolist()[column]!r}, row {frame.index.tolist()[row]!r}"
+    kind = "text" if isinstance(item, str) else f"a {type(item).__name__}"
+    raise TypeError(
+        f"{function}: {name} must be numeric, but {where} holds {kind}: {brief(item)}. "
+        "Convert that variable to numbers, or leave it out with .select_dtypes('number')."
+    )
 
 
 def _is_plain(dtype: Any) -> bool:

@@ -11,7 +11,7 @@ from matcompat._classes import Array
 from matcompat._cli.reading import Notes, Samples, read_input, variable
 from matcompat._cli.writing import check_output, write_output
 from matcompat._files.load import load
-from matcompat._process.function import ProcessFunction
+from matcompat._process.function import transform
 from matcompat._process.mapminmax import mapminmax
 from matcompat._process.process import PROCESSES, owner_of
 from matcompat._stats.zscore import apply_zscore, reverse_zscore, zscore
@@ -55,7 +55,7 @@ def use_settings(args: Namespace, notes: Notes) -> None:
             raise ValueError(f"'{name}' in {args.settings} is not the settings of a function.")
         process = PROCESSES[function].from_settings(ps)
         _require_columns(x, process.xrows if forward else process.yrows, args)
-        result = ProcessFunction(type(process))(args.mode, x.T, ps).T
+        result = transform(process, x.T, forward).T
     notes.append(f"Used the {function} settings in {args.settings}.")
     output_name = f"{function}_data" if forward else "data"
     write_output(args, output_name, samples._replace(data=result), {}, notes)

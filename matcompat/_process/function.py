@@ -55,11 +55,11 @@ class ProcessFunction:
 
     def apply(self, x: ArrayLike, ps: Any) -> Any:
         """Transform new data with the settings of an earlier fit."""
-        return self._transform(self.process.from_settings(ps), x, forward=True)
+        return transform(self.process.from_settings(ps), x, forward=True)
 
     def reverse(self, y: ArrayLike, ps: Any) -> Any:
         """Undo the transform."""
-        return self._transform(self.process.from_settings(ps), y, forward=False)
+        return transform(self.process.from_settings(ps), y, forward=False)
 
     def dy_dx(self, x: ArrayLike, y: ArrayLike, ps: Any) -> Array:
         """Return the derivative of apply: a 1×Q cell with one matrix for each sample."""
@@ -128,7 +128,10 @@ class ProcessFunction:
                 y, fields = process.fit_and_apply(values, parameters, data.is_copy)
                 return data.restore(y), Settings.of_class("struct", fields)
             settings = Settings.of_class("struct", process.fit(values, parameters))
-        return self.apply(x, settings), settings
+        fitted = process.from_settings(settings)
+        if data is None:
+            return transform(fitted, x, forward=True), settings
+        return _transform_data(fitted, "x", data, forward=True), settings
 
     def _joined(self, items: list[Any]) -> Array:
         matrices = [read_samples(self.__name__, "x", item).values for item in items]
@@ -139,22 +142,6 @@ class ProcessFunction:
                 "Rows are variables, and columns are samples."
             )
         return np.hstack(matrices) if matrices else np.empty((0, 0))
-
-    def _transform(self, process: Process, value: Any, forward: bool) -> Any:
-        if is_cell(value):
-            steps = time_steps(process.name, value)
-            return same_cell(value, [self._transform(process, step, forward) for step in steps])
-        name, rows = ("x", process.xrows) if forward else ("y", process.yrows)
-        data = read_samples(process.name, name, value, lazy=process.is_rowwise)
-        values, is_sample = _with_rows(process, name, data, rows)
-        if process.no_change:
-            result, moved = values.astype(float_dtype(values.dtype)), None
-        else:
-            with np.errstate(all="ignore"):
-                result = process.apply(values) if forward else process.reverse(values)
-            sources = process.sources if forward else None
-            moved = None if process.is_rowwise else (int(is_sample), sources)
-        return data.restore(result.T if is_sample else result, moved)
 
     def _derivatives(self, x: Any, ps: Any, forward: bool) -> Array:
         process = self.process.from_settings(ps)
@@ -168,6 +155,28 @@ class ProcessFunction:
         stack = np.empty((samples, *derivative.shape[-2:]), float_dtype(values.dtype))
         stack[...] = derivative
         return np.fromiter(stack, object, samples)[None]
+
+
+def transform(process: Process, value: Any, forward: bool) -> Any:
+    """Apply or reverse settings that are already read, on a matrix or a cell of them."""
+    if is_cell(value):
+        steps = time_steps(process.name, value)
+        return same_cell(value, [transform(process, step, forward) for step in steps])
+    name = "x" if forward else "y"
+    data = read_samples(process.name, name, value, lazy=process.is_rowwise)
+    return _transform_data(process, name, data, forward)
+
+
+def _transform_data(process: Process, name: str, data: Data, forward: bool) -> Any:
+    values, is_sample = _with_rows(process, name, data, process.xrows if forward else process.yrows)
+    if process.no_change:
+        result, moved = values.astype(float_dtype(values.dtype)), None
+    else:
+        with np.errstate(all="ignore"):
+            result = process.apply(values) if forward else process.reverse(values)
+        sources = process.sources if forward else None
+        moved = None if process.is_rowwise else (int(is_sample), sources)
+    return data.restore(result.T if is_sample else result, moved)
 
 
 def _with_rows(process: Process, name: str, data: Data, rows: int) -> tuple[Array, bool]:
