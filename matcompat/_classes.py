@@ -10,6 +10,9 @@ Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 DOUBLE = np.dtype(np.float64)
 COMPLEX = np.dtype(np.complex128)
 
+# The dtype kinds that hold numbers or logicals.
+NUMERIC_KINDS = "biufc"
+
 # The fields of the structured array that stands for a calendarDuration.
 CALENDAR_FIELDS = ("months", "days", "millis")
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from matcompat._calling.containers import as_data
-from matcompat._classes import Array
+from matcompat._classes import Array, is_masked, is_pandas
 from matcompat._engine.slices import measure_slices
 from matcompat._errors import require
 from matcompat._process.affine import AffineMap
@@ -45,7 +45,7 @@ class _Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def _samples(self, X: Any) -> Array:
         # check_array would drop a mask, compute a Dask array, and not name a text column.
-        if hasattr(X, "mask") or hasattr(X, "__dask_graph__"):
+        if is_masked(X) or is_pandas(X, "DataFrame", "Series") or hasattr(X, "__dask_graph__"):
             data = as_data(type(self).__name__, "X", X, lazy=False)
             X = data.values if data.ndim > 1 else data.values[0]
         is_clean = type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "fiub"

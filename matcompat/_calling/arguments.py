@@ -37,6 +37,20 @@ def named_options(
     return {name: value for name, value in options.items() if not is_default(value)}
 
 
+def name_leading(args: Sequence[Any], names: Iterable[str]) -> list[Any]:
+    """Turn the positional values before the first text into name-value pairs.
+
+    >>> name_leading((0, "InputMin", 5), ["l", "u"])
+    ['l', 0, 'InputMin', 5]
+    """
+    pairs: list[Any] = []
+    for name, value in zip(names, args, strict=False):
+        if isinstance(value, str):
+            break
+        pairs += [name, value]
+    return [*pairs, *args[len(pairs) // 2 :]]
+
+
 def quoted(names: Iterable[str], limit: int = 20) -> str:
     """Quote names for a message, and cut a long list short."""
     texts = [f"'{name}'" for name in names]

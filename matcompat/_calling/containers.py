@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from matcompat._calling.numbers import as_numbers
-from matcompat._classes import Array, float_dtype, is_masked, is_pandas, size_text
+from matcompat._classes import NUMERIC_KINDS, Array, float_dtype, is_masked, is_pandas, size_text
 from matcompat._engine.lazy import is_lazy, wrap
 
 # An axis whose entries are not the input's, with the position that each came from, if any.
@@ -78,7 +78,7 @@ def _checked_lazy(function: str, name: str, value: Any) -> Any:
             f"{function}: {name} is a Dask array of unknown size. "
             "Call .compute_chunk_sizes() on it first."
         )
-    if value.dtype.kind not in "fiubc":
+    if value.dtype.kind not in NUMERIC_KINDS:
         raise TypeError(
             f"{function}: {name} must be numeric, but it has dtype {value.dtype}. "
             "Convert it with .astype(float)."

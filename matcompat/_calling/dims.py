@@ -17,7 +17,7 @@ Dim: TypeAlias = ArrayLike | None
 def axes_from_dim(function: str, dim: Any, data: Data) -> tuple[Axes, bool]:
     """Return the axes to reduce, ascending, and whether a statistic is one scalar for all."""
     shape = data.values.shape
-    if dim is None or is_default(dim):
+    if is_default(dim):
         if shape == (0, 0):
             return (0, 1), True
         for axis, size in enumerate(shape):

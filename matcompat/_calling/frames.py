@@ -7,7 +7,7 @@ import pandas as pd
 
 from matcompat._calling.containers import Data, Moved
 from matcompat._calling.numbers import as_numbers, brief, is_number
-from matcompat._classes import Array, float_dtype
+from matcompat._classes import NUMERIC_KINDS, Array, float_dtype
 
 
 class Labelled(Data):
@@ -95,4 +95,4 @@ def _values_of_objects(function: str, name: str, frame: Any) -> Array:
 
 
 def _is_plain(dtype: Any) -> bool:
-    return isinstance(dtype, np.dtype) and dtype.kind in "fiubc"
+    return isinstance(dtype, np.dtype) and dtype.kind in NUMERIC_KINDS

@@ -8,7 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import COMPLEX, DOUBLE, Array, is_masked, is_sparse, nan_filled
+from matcompat._classes import (
+    COMPLEX,
+    DOUBLE,
+    NUMERIC_KINDS,
+    Array,
+    is_masked,
+    is_sparse,
+    nan_filled,
+)
 from matcompat._engine.lazy import is_lazy
 
 
@@ -24,7 +32,7 @@ def as_numbers(function: str, name: str, value: Any) -> Array:
         )
     else:
         array = _as_array(function, name, value)
-    if array.dtype.kind in "fiubc":
+    if array.dtype.kind in NUMERIC_KINDS:
         return array
     if array.dtype.kind == "O" and all(map(is_number, array.flat)):
         return array.astype(COMPLEX if any(map(np.iscomplexobj, array.flat)) else DOUBLE)
@@ -69,7 +77,7 @@ def _as_array(function: str, name: str, value: Any) -> Array:
             f"{function}: {name} must be numeric, but it is a struct. "
             f"Pass one of its fields: {brief(list(value))}."
         )
-    if is_masked(value) and value.dtype.kind in "fiubc":
+    if is_masked(value) and value.dtype.kind in NUMERIC_KINDS:
         return nan_filled(value)
     if isinstance(value, list | tuple) and _holds_masked(value):
         value = [nan_filled(item) if is_masked(item) else item for item in value]

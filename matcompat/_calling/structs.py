@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from matcompat._classes import Array
 from matcompat._struct import Struct
 
 
@@ -28,3 +29,8 @@ def fields_of(value: Any) -> Mapping[str, Any] | None:
 def text_of(value: Any) -> str:
     """Return a char row, which loadmat may wrap in an array or split into letters."""
     return value if isinstance(value, str) else "".join(map(str, np.ravel(value)))
+
+
+def fits_shape(array: Array, shape: tuple[int, int]) -> bool:
+    """Tell whether `array` has `shape`, or had it before loadmat's squeeze_me dropped the ones."""
+    return array.shape == shape if array.ndim > 1 else array.size == shape[0] * shape[1]

@@ -8,6 +8,7 @@ import numpy as np
 
 from matcompat._classes import (
     CALENDAR_FIELDS,
+    NUMERIC_KINDS,
     Array,
     class_of_dtype,
     is_masked,
@@ -19,7 +20,6 @@ from matcompat._classes import (
 Size = tuple[Any, ...]  # of ints, with "?" for a length that is not known
 
 _MOST_DIMENSIONS = 32
-_NUMERIC_KINDS = "biufc"
 _PYTHON_REALS = frozenset({int, float})
 _CLASS_BY_KIND = {"T": "string", "M": "datetime", "m": "duration"}
 _PRINTED_AS = {
@@ -70,7 +70,7 @@ def as_array(value: Any) -> Array | None:
 def computed(value: Any) -> Any:
     """Return the array behind a pandas object or a lazy array, and any other value as it is."""
     if is_pandas(value, "DataFrame"):
-        has_numbers = value.size and all(dtype.kind in _NUMERIC_KINDS for dtype in value.dtypes)
+        has_numbers = value.size and all(dtype.kind in NUMERIC_KINDS for dtype in value.dtypes)
         columns = (_column_of_pandas(column) for _, column in value.items())
         return np.column_stack(list(columns)) if has_numbers else value
     if is_pandas(value, "Series", "Index") or hasattr(type(value), "isna"):
@@ -101,7 +101,7 @@ def is_categorical(value: Any) -> bool:
 
 
 def is_numeric(array: Array) -> bool:
-    return array.dtype.kind in _NUMERIC_KINDS
+    return array.dtype.kind in NUMERIC_KINDS
 
 
 def rows_of_text(characters: Array) -> list[str]:
@@ -201,7 +201,7 @@ def _characters(text: Array) -> Array:
 
 
 def _column_of_pandas(column: Any) -> Array:
-    if hasattr(column.dtype, "numpy_dtype") and column.dtype.kind in _NUMERIC_KINDS:
+    if hasattr(column.dtype, "numpy_dtype") and column.dtype.kind in NUMERIC_KINDS:
         # Nullable numbers, which NumPy may otherwise receive as objects.
         filled = np.asarray(column.to_numpy(column.dtype.numpy_dtype, na_value=False))
         return _filled(np.ma.array(filled, mask=np.asarray(column.isna())))

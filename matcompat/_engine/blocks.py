@@ -1,4 +1,4 @@
-"""Cut an array into cache-sized blocks. No cut depends on the number of threads."""
+"""Cut an array into cache-sized blocks, and share them out among threads."""
 
 import itertools
 import math
@@ -35,6 +35,10 @@ def slice_length(shape: tuple[int, ...], axes: Axes) -> int:
 
 def reduced_shape(shape: tuple[int, ...], axes: Axes) -> tuple[int, ...]:
     return tuple(1 if axis in axes else size for axis, size in enumerate(shape))
+
+
+def first_of_slices(ndim: int, axes: Axes) -> Index:
+    return tuple(slice(1) if axis in axes else slice(None) for axis in range(ndim))
 
 
 def memory_order(x: Array) -> list[int]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
 from matcompat._classes import Array, is_masked, nan_filled
-from matcompat._engine.blocks import Axes, Formula, Index
+from matcompat._engine.blocks import Axes, Formula
 from matcompat._engine.threads import no_more_threads
 
 
@@ -97,10 +97,6 @@ def reduce_chunks(
             partials, merge_chunks, merge_chunks, axis=axes, keepdims=True, dtype=partials.dtype
         )
     )
-
-
-def head(x: Any, index: Index, dtype: np.dtype[Any]) -> Any:
-    return Statistic(x[index]).astype(dtype)
 
 
 def _read_after(x: Any, operands: Sequence[Any]) -> Any:

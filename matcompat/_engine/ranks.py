@@ -11,6 +11,7 @@ from matcompat._engine.blocks import (
     Axes,
     Index,
     cut,
+    first_of_slices,
     map_tasks,
     memory_order,
     part,
@@ -24,8 +25,8 @@ def first(x: Array, axes: Axes) -> Array:
     dtype = float_dtype(x.dtype)
     if x.size == 0:
         return np.full(reduced_shape(x.shape, axes), np.nan, dtype)
-    index = tuple(slice(1) if axis in axes else slice(None) for axis in range(x.ndim))
-    return x[index].astype(dtype) if isinstance(x, np.ndarray) else lazy.head(x, index, dtype)
+    elements: Array = lazy.wrap(x[first_of_slices(x.ndim, axes)]).astype(dtype)
+    return elements
 
 
 def quantiles(

@@ -21,6 +21,7 @@ from matcompat._engine.blocks import (
     Index,
     cut,
     evaluate,
+    first_of_slices,
     laid_out,
     map_tasks,
     memory_order,
@@ -76,11 +77,6 @@ def _extremes(
 
 def _sum_dtype(x: Array) -> np.dtype[Any]:
     return COMPLEX if x.dtype.kind == "c" else DOUBLE
-
-
-def _copy(x: Array, out: Array) -> Array:
-    np.copyto(out, x)
-    return out
 
 
 def _terms(x: Array, term: Formula | None, operands: Sequence[Any]) -> Array:
@@ -139,9 +135,9 @@ def _sum_blocks_in_order(
     if term is None and len(axes) == 1:
         return _sum_in_order(x, axes)
     order = [*axes[::-1], *(axis for axis in memory_order(x) if axis not in axes)]
-    first = tuple(slice(1) if axis in axes else slice(None) for axis in range(x.ndim))
+    first = first_of_slices(x.ndim, axes)
     sums = None
-    for index, terms in _block_terms(x, cut(x.shape, order, BLOCK), term or _copy, operands):
+    for index, terms in _block_terms(x, cut(x.shape, order, BLOCK), term or np.positive, operands):
         if sums is None:
             sums = np.zeros_like(x, terms.dtype, shape=reduced_shape(x.shape, axes))
         running = part(sums, index)

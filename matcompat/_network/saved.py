@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from matcompat._calling.numbers import as_numbers, brief
-from matcompat._calling.structs import text_of
+from matcompat._calling.structs import fits_shape, text_of
 from matcompat._classes import DOUBLE, Array, is_sparse, size_text
 from matcompat._network.snapshot import Snapshot
 
@@ -61,7 +61,7 @@ class Part:
     def matrix(self, value: Any, path: str, shape: tuple[int, int]) -> Array:
         dense = value.toarray() if is_sparse(value) else value
         array = as_numbers("sim", path, dense).astype(DOUBLE, copy=False)
-        if array.size != shape[0] * shape[1] or (array.ndim > 1 and array.shape != shape):
+        if not fits_shape(array, shape):
             raise unconfigured(f"{path} is {size_text(array.shape)}, not {size_text(shape)}")
         if array is not value or array.ndim != 2:
             # The original is used as it is, edits included. A converted copy can go stale.

@@ -6,7 +6,7 @@ from typing import Any, Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from matcompat._calling.arguments import named_options, quoted
+from matcompat._calling.arguments import name_leading, named_options, quoted
 from matcompat._calling.containers import Data
 from matcompat._calling.outputs import Pair, check_nargout
 from matcompat._calling.structs import fields_of
@@ -93,12 +93,8 @@ class ProcessFunction:
         if args and (fields := fields_of(args[0])) is not None:
             given = self._parameters_in(fields)
             args = args[1:]
-        pairs: list[Any] = []
-        for key in defaults:
-            if args and not isinstance(args[0], str):
-                pairs += [key, args[0]]
-                args = args[1:]
-        return {**defaults, **given, **named_options(name, [*pairs, *args], keywords, [*defaults])}
+        named = named_options(name, name_leading(args, defaults), keywords, [*defaults])
+        return {**defaults, **given, **named}
 
     def _parameters_in(self, fields: Mapping[str, Any]) -> dict[str, Any]:
         """Other fields are ignored, so that edited settings can serve as parameters."""

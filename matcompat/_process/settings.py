@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from matcompat._calling.numbers import as_numbers, as_real_number, brief, require_real
+from matcompat._calling.structs import fits_shape
 from matcompat._classes import DOUBLE, Array, size_text
 from matcompat._struct import Struct
 
@@ -70,8 +71,7 @@ class Fields:
 
     def matrix(self, name: str, shape: tuple[int, int]) -> Array:
         array = self._array(name)
-        # loadmat's squeeze_me drops dimensions of size 1.
-        if array.size != shape[0] * shape[1] or (array.ndim > 1 and array.shape != shape):
+        if not fits_shape(array, shape):
             raise self.invalid(f"ps.{name} is {size_text(array.shape)}, not {size_text(shape)}")
         return array.reshape(shape)
 

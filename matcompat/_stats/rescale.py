@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from matcompat._calling.arguments import named_options
+from matcompat._calling.arguments import name_leading, named_options
 from matcompat._calling.containers import as_data
 from matcompat._calling.numbers import require_real
 from matcompat._classes import Array, float_dtype
@@ -120,12 +120,9 @@ def _parse(args: tuple[Any, ...], keywords: dict[str, Any]) -> dict[str, Any]:
             "rescale: it scales the whole array, and has no dim or axis. "
             "To scale each column, use normalize(a, 1, 'range')."
         )
-    pairs: list[Any] = []
-    for name in _NAMES[:2]:
-        if args and not isinstance(args[0], str):
-            pairs += [name, args[0]]
-            args = args[1:]
-    options = named_options("rescale", [*pairs, *args], keywords, _NAMES)
-    if len(pairs) != 4 and ("l" in options) != ("u" in options):
+    pairs = name_leading(args, _NAMES[:2])
+    options = named_options("rescale", pairs, keywords, _NAMES)
+    has_both_places = len(pairs) == len(args) + 2
+    if not has_both_places and ("l" in options) != ("u" in options):
         raise TypeError("rescale: l and u go together. Pass both, as in rescale(a, -1, 1).")
     return {"l": 0.0, "u": 1.0, **options} if options.keys() & {"l", "u"} else options

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array, nan_filled
+from matcompat._classes import NUMERIC_KINDS, Array, nan_filled
 from matcompat._files.mat.problems import UnsavableError
 from matcompat._files.mat.values import Shape
 
@@ -70,7 +70,7 @@ def _of_leaves(leaves: Sequence[Any]) -> Array | None:
     for leaf in leaves:
         if isinstance(leaf, int) and not isinstance(leaf, bool):
             leaf = _double_of_int(leaf)
-        elif isinstance(leaf, np.ndarray) and leaf.dtype.kind in "biufc":
+        elif isinstance(leaf, np.ndarray) and leaf.dtype.kind in NUMERIC_KINDS:
             leaf = _masked_as_nan(leaf) if np.ma.is_masked(leaf) else leaf
         elif not isinstance(leaf, SCALARS) or isinstance(leaf, np.timedelta64):
             return None

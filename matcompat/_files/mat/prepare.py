@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from matcompat._calling.outputs import NOT_AN_ARRAY, Pair
-from matcompat._classes import Array, is_sparse
+from matcompat._classes import NUMERIC_KINDS, Array, is_sparse
 from matcompat._files.mat import numbers, times
 from matcompat._files.mat.chars import padded_rows, units_of_text
 from matcompat._files.mat.names import check_name, check_variable_name
@@ -89,7 +89,7 @@ class _Preparer:
     def _array(self, array: Array) -> Node:
         shape = numbers.matlab_shape(array.shape)
         kind = array.dtype.kind
-        if kind in "biufc":
+        if kind in NUMERIC_KINDS:
             return numbers.of_array(array)
         if np.ma.is_masked(array) and kind not in "Mm":
             raise UnsavableError("Only numbers and times can be masked. Pass its .filled(...).")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from matcompat._classes import Array, is_sparse, nan_filled
+from matcompat._classes import NUMERIC_KINDS, Array, is_sparse, nan_filled
 
 _VALUES_PER_CHUNK = 1 << 14
 
@@ -17,7 +17,7 @@ def numeric_array(value: object, subject: str) -> Array:
         array = np.asanyarray(value)
     except ValueError:
         raise ValueError(f"{subject} has rows of different lengths. Pad them with NaN.") from None
-    if array.dtype.kind not in "biufc":
+    if array.dtype.kind not in NUMERIC_KINDS:
         raise TypeError(
             f"{subject} must hold numbers only, got {type(value).__name__} of dtype {array.dtype}. "
             "Convert it to a numeric array, or save it in a MAT-file."
