@@ -27,14 +27,42 @@ if typing.TYPE_CHECKING:
     from matcompat._files.writematrix import writematrix
     from matcompat._network.sim import sim
 else:
-    # These five load on first use, because they take longer to import than all the rest.
+    # These load on first use, because together they take longer to import than NumPy does.
+    _NAMES_BY_MODULE = {
+        "_files.importdata": "importdata",
+        "_files.load": "load",
+        "_files.mat.values": "ContainerMap DeletedHandle EmptyRow Enumeration FunctionHandle "
+        "InlineInteger InlineName Object ObjectArray StructArray Undecoded",
+        "_files.readmatrix": "readmatrix",
+        "_files.readtable": "readtable",
+        "_files.save": "save",
+        "_files.writematrix": "writematrix",
+        "_files.writetable": "writetable",
+        "_files.xlsread": "xlsread",
+        "_files.xlswrite": "xlswrite",
+        "_network.configure": "configure init",
+        "_network.constructors": "feedforwardnet fitnet newff patternnet",
+        "_network.network": "Network",
+        "_network.perform": "perform",
+        "_network.sim": "sim",
+        "_network.train": "train",
+        "_network.weights": "getwb setwb",
+        "_num2str": "num2str",
+        "_process.premnmx": "minmax postmnmx premnmx tramnmx",
+        "_random.normal": "randn",
+        "_random.permutations": "dividerand randperm",
+        "_random.stream": "rng",
+        "_random.uniform": "rand randi rands",
+        "_stats.pca": "pca pcacov",
+        "_stats.round": "round",
+    }
+
     def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module 'matcompat' has no attribute '{name}'")
-        package = "_network" if name == "sim" else "_files"
-        function = getattr(importlib.import_module(f"matcompat.{package}.{name}"), name)
-        globals()[name] = function
-        return function
+        for module, names in _NAMES_BY_MODULE.items():
+            if name in names.split():
+                globals()[name] = getattr(importlib.import_module(f"matcompat.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module 'matcompat' has no attribute '{name}'")
 
     def __dir__() -> list[str]:
         return sorted({*globals(), *__all__})

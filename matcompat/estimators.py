@@ -8,8 +8,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from matcompat._arrays import Array, is_masked, is_pandas
 from matcompat._calling.containers import as_data
-from matcompat._classes import Array, is_masked, is_pandas
 from matcompat._engine.slices import measure_slices
 from matcompat._errors import require
 from matcompat._process.affine import AffineMap

@@ -4,9 +4,9 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from matcompat._arrays import NUMERIC_KINDS, Array, float_dtype, is_masked, is_pandas, size_text
 from matcompat._calling.numbers import as_numbers
-from matcompat._classes import NUMERIC_KINDS, Array, float_dtype, is_masked, is_pandas, size_text
-from matcompat._engine.lazy import is_lazy, wrap
+from matcompat._engine.on_dask import is_dask, wrap
 
 # An axis whose entries are not the input's, with the position that each came from, if any.
 Moved: TypeAlias = tuple[int, Array | None]
@@ -37,7 +37,7 @@ class Data:
 
     def operand(self, function: str, name: str, value: Any) -> Any:
         """Return `value` as a float array that broadcasts to the data, as MATLAB aligns it."""
-        array = as_data(function, name, value, lazy=is_lazy(self.values)).values
+        array = as_data(function, name, value, lazy=is_dask(self.values)).values
         target = self.values.shape
         shape = array.shape + (1,) * (len(target) - array.ndim)
         shape, excess = shape[: len(target)], shape[len(target) :]
@@ -63,7 +63,7 @@ def as_data(function: str, name: str, value: Any, *, lazy: bool = True) -> Data:
             from matcompat._calling.frames import Labelled
 
             return Labelled(function, name, value)
-        if lazy and is_lazy(value):
+        if lazy and is_dask(value):
             return Data(_checked_lazy(function, name, value))
         if isinstance(value, np.matrix):
             return _Matrix(as_numbers(function, name, value))

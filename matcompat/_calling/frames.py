@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from matcompat._arrays import NUMERIC_KINDS, Array, float_dtype
 from matcompat._calling.containers import Data, Moved
 from matcompat._calling.numbers import as_numbers, brief, is_number
-from matcompat._classes import NUMERIC_KINDS, Array, float_dtype
 
 
 class Labelled(Data):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import (
+from matcompat._arrays import (
     COMPLEX,
     DOUBLE,
     NUMERIC_KINDS,
@@ -17,7 +17,7 @@ from matcompat._classes import (
     is_sparse,
     nan_filled,
 )
-from matcompat._engine.lazy import is_lazy
+from matcompat._engine.on_dask import is_dask
 
 
 def as_numbers(function: str, name: str, value: Any) -> Array:
@@ -25,7 +25,7 @@ def as_numbers(function: str, name: str, value: Any) -> Array:
     if type(value) is np.ndarray:
         array = value
     elif hasattr(value, "__dask_graph__"):
-        kind = "a Dask array" if is_lazy(value) else "a Dask collection"
+        kind = "a Dask array" if is_dask(value) else "a Dask collection"
         raise TypeError(
             f"{function}: {name} is {kind}, which cannot be used lazily here. "
             "Call .compute() on it if it fits in memory."

@@ -14,6 +14,14 @@ def check_nargout(function: str, nargout: Any, most: int) -> None:
         raise ValueError(f"{function}: nargout must be {allowed} for this call, got {nargout!r}.")
 
 
+def output_count(function: str, nargout: Any, default: int, most: int) -> int:
+    """Return how many outputs to give. Only the public function itself may call this."""
+    if nargout is None:
+        return default
+    check_nargout(function, nargout, most)
+    return int(nargout)
+
+
 class Pair(tuple[Any, Any]):
     """(y, ps). MATLAB's `y = mapminmax(x)` binds all of it here, so use as an array says so."""
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._struct import Struct
 
 

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from matcompat._arrays import Array, size_text
 from matcompat._calling.arguments import quoted
-from matcompat._classes import Array, size_text
 from matcompat._errors import FileFormatError
 from matcompat._files.load import load
 from matcompat._files.readmatrix import read_table
-from matcompat._files.text.table import Table, TextCells
+from matcompat._files.tables.table import Table, TextCells
 from matcompat._process.samples import read_samples
 from matcompat._struct import Struct
 

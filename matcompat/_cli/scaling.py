@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from matcompat._arrays import Array
 from matcompat._calling.arguments import quoted
 from matcompat._calling.numbers import as_numbers
-from matcompat._classes import Array
 from matcompat._cli.reading import Notes, Samples, read_input, variable
 from matcompat._cli.writing import check_output, write_output
 from matcompat._files.load import load

@@ -4,7 +4,7 @@ import io
 import sys
 from argparse import Namespace
 
-from matcompat._classes import size_text
+from matcompat._arrays import size_text
 from matcompat._cli.reading import Notes, is_mat, read_text_or_sheet, variable
 from matcompat._display.disp import display
 from matcompat._display.values import size_and_class

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import size_text
+from matcompat._arrays import size_text
 from matcompat._cli.reading import Notes, Samples, is_mat
 from matcompat._files.atomic import replacing
 from matcompat._files.save import save
-from matcompat._files.text.digits import delimited_chunks
+from matcompat._files.tables.digits import delimited_chunks
 
 _DELIMITERS = {".csv": ",", ".txt": ",", ".dat": ",", ".tsv": "\t"}
 

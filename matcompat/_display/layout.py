@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array, is_pandas, is_sparse, size_text
+from matcompat._arrays import Array, is_pandas, is_sparse, size_text
 from matcompat._display.formats import DEFAULT_WINDOW, Window
 from matcompat._display.pages import INDENT, page_bodies, sparse_body, text_lines
 from matcompat._display.summaries import field_text

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matcompat._classes import Array, class_of_dtype
+from matcompat._arrays import Array, class_of_dtype
 from matcompat._display.formats import BANK, Format
 
 _COMPLEX_SCALES_FROM = 100

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._display.formats import Window
 from matcompat._display.numbers import format_pages, scale_line
 from matcompat._display.summaries import cell_text, element_texts

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array, size_text
+from matcompat._arrays import Array, size_text
 from matcompat._display.formats import Format
 from matcompat._display.numbers import scalar_texts
 from matcompat._display.values import as_array, is_numeric, rows_of_text, size_and_class

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import (
+from matcompat._arrays import (
     CALENDAR_FIELDS,
     NUMERIC_KINDS,
     Array,

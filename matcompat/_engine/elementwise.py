@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array, float_dtype
-from matcompat._engine import lazy
+from matcompat._arrays import Array, float_dtype
+from matcompat._engine import on_dask
 from matcompat._engine.blocks import (
     BLOCK,
     SMALL,
@@ -30,7 +30,7 @@ def map_elements(
 ) -> Array:
     """Return formula(x, out, *operands) as an array of `dtype` in x's layout."""
     if not isinstance(x, np.ndarray):
-        return lazy.map_chunks(map_elements, formula, x, operands, dtype)
+        return on_dask.map_chunks(map_elements, formula, x, operands, dtype)
     out = result_array(x, dtype, overwrite)
     map_into(formula, x, out, operands)
     return out

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from matcompat._classes import Array, float_dtype
-from matcompat._engine import lazy
+from matcompat._arrays import Array, float_dtype
+from matcompat._engine import on_dask
 from matcompat._engine.blocks import (
     BLOCK,
     Axes,
@@ -25,7 +25,7 @@ def first(x: Array, axes: Axes) -> Array:
     dtype = float_dtype(x.dtype)
     if x.size == 0:
         return np.full(reduced_shape(x.shape, axes), np.nan, dtype)
-    elements: Array = lazy.wrap(x[first_of_slices(x.ndim, axes)]).astype(dtype)
+    elements: Array = on_dask.wrap(x[first_of_slices(x.ndim, axes)]).astype(dtype)
     return elements
 
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import COMPLEX, DOUBLE, Array, float_dtype
-from matcompat._engine import lazy
+from matcompat._arrays import COMPLEX, DOUBLE, Array, float_dtype
+from matcompat._engine import on_dask
 from matcompat._engine.blocks import (
     BLOCK,
     LONG_RUN,
@@ -39,7 +39,7 @@ ORDERED_TERMS = 10_000
 def total(x: Array, axes: Axes, term: Formula | None = None, operands: Sequence[Any] = ()) -> Array:
     """Sum x, or term(x, out, *operands), in double. Several axes pool in column-major order."""
     if not isinstance(x, np.ndarray):
-        return lazy.reduce_chunks(
+        return on_dask.reduce_chunks(
             lambda chunk, *rest: total(chunk, axes, term, rest), np.add, x, axes, operands
         )
     is_ordered = slice_length(x.shape, axes) <= ORDERED_TERMS
@@ -56,7 +56,7 @@ def extrema(x: Array, axes: Axes, term: Formula | None = None) -> list[Array]:
     if isinstance(x, np.ndarray):
         return _extremes((np.fmin, np.fmax), x, axes, term)
     return [
-        lazy.reduce_chunks(
+        on_dask.reduce_chunks(
             lambda chunk, f=ufunc: _extremes((f,), chunk, axes, term)[0], ufunc, x, axes
         )
         for ufunc in (np.fmin, np.fmax)

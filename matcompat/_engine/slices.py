@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from matcompat._classes import Array, float_dtype
-from matcompat._engine import lazy
+from matcompat._arrays import Array, float_dtype
+from matcompat._engine import on_dask
 from matcompat._engine.blocks import (
     BLOCK,
     LONG_RUN,
@@ -50,7 +50,7 @@ def measure_slices(
     """Return the statistics of all slices."""
     with np.errstate(all="ignore"):
         if not isinstance(x, np.ndarray):
-            return lazy.unwrap(measure(x, *operands))
+            return on_dask.unwrap(measure(x, *operands))
         if x.size <= SMALL:
             return measure(x, *operands)
         return _for_groups(
@@ -74,7 +74,7 @@ def scale_slices(
     with np.errstate(all="ignore"):
         if not isinstance(x, np.ndarray):
             coefficients, statistics = fit(x, *operands)
-            return map_elements(formula, x, coefficients, dtype), lazy.unwrap(statistics)
+            return map_elements(formula, x, coefficients, dtype), on_dask.unwrap(statistics)
         out = result_array(x, dtype, overwrite)
         if x.size <= SMALL:
             coefficients, statistics = fit(x, *operands)

@@ -9,7 +9,7 @@ from matcompat._errors import FileFormatError
 from matcompat._files.mat import header
 from matcompat._files.mat.arguments import file_and_rest, sorted_words
 from matcompat._files.mat.names import Selection
-from matcompat._files.text.ascii import read_ascii
+from matcompat._files.tables.ascii import read_ascii
 
 _OPTIONS = ("-mat", "-ascii", "-regexp")
 

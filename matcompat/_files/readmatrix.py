@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import Any
 
-from matcompat._classes import Array
-from matcompat._files.text.delimited import text_table
-from matcompat._files.text.options import ReadOptions, path_from, read_options
-from matcompat._files.text.plain import plain_matrix
-from matcompat._files.text.sheets import sheet_table
-from matcompat._files.text.source import naming_file, read_text
-from matcompat._files.text.table import Table
+from matcompat._arrays import Array
+from matcompat._files.tables.delimited import text_table
+from matcompat._files.tables.options import ReadOptions, path_from, read_options
+from matcompat._files.tables.plain import plain_matrix
+from matcompat._files.tables.sheets import sheet_table
+from matcompat._files.tables.source import naming_file, read_text
+from matcompat._files.tables.table import Table
 
 _DEFAULTS = ReadOptions(is_spreadsheet=False)
 _IMPLIED_SUFFIXES = (".txt", ".csv", ".dat", ".xlsx", ".xls", ".ods")

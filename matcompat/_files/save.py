@@ -10,7 +10,7 @@ from matcompat._files.atomic import replacing
 from matcompat._files.mat.arguments import Words, file_and_rest, sorted_words
 from matcompat._files.mat.header import Header
 from matcompat._files.mat.names import Selection
-from matcompat._files.text.ascii import ascii_chunks
+from matcompat._files.tables.ascii import ascii_chunks
 
 _VERSIONS = ("-v4", "-v6", "-v7", "-v7.3")
 _TEXT_OPTIONS = ("-double", "-tabs")

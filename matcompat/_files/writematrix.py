@@ -7,8 +7,8 @@ from typing import Any
 
 from matcompat._calling.arguments import named_options
 from matcompat._files.atomic import replacing
-from matcompat._files.text.digits import delimited_chunks, numeric_array
-from matcompat._files.text.options import choice, delimiter_from, names_spreadsheet, path_from
+from matcompat._files.tables.digits import delimited_chunks, numeric_array
+from matcompat._files.tables.options import choice, delimiter_from, names_spreadsheet, path_from
 
 _OPTIONS = ("Delimiter", "WriteMode", "FileType")
 _TEXT_SUFFIXES = (".txt", ".csv", ".dat", ".tsv")

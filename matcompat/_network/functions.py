@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._engine.blocks import SMALL
 
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from matcompat._arrays import Array
 from matcompat._calling.arguments import quoted
 from matcompat._calling.structs import text_of
-from matcompat._classes import Array
 from matcompat._network.functions import NET_INPUT_FUNCTIONS, TRANSFER_FUNCTIONS, WEIGHT_FUNCTIONS
 from matcompat._network.network import Connection, Layer, Network, Port
 from matcompat._network.saved import Part, open_network, unconfigured

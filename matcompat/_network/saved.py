@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from matcompat._arrays import DOUBLE, Array, is_sparse, size_text
 from matcompat._calling.numbers import as_numbers, brief
 from matcompat._calling.structs import fits_shape, text_of
-from matcompat._classes import DOUBLE, Array, is_sparse, size_text
 from matcompat._network.snapshot import Snapshot
 
 _SAVE_A_STRUCT = "In MATLAB, save it as a struct: net = struct(net); save('model.mat', 'net')."

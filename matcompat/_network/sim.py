@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from matcompat._classes import DOUBLE, Array, float_dtype, size_text
+from matcompat._arrays import DOUBLE, Array, float_dtype, size_text
 from matcompat._engine.blocks import BLOCK, Index, cut, map_tasks
 from matcompat._network.network import Network
 from matcompat._network.reading import read_network

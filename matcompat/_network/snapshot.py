@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from matcompat._arrays import Array
 from matcompat._calling.structs import fields_of
-from matcompat._classes import Array
 from matcompat._struct import Struct
 
 

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from matcompat._arrays import DOUBLE, Array, float_dtype
 from matcompat._calling.numbers import as_real_number
-from matcompat._classes import DOUBLE, Array, float_dtype
 from matcompat._engine.blocks import Formula
 from matcompat._engine.elementwise import map_elements
-from matcompat._engine.lazy import compute, is_lazy, may_hold
+from matcompat._engine.on_dask import compute, is_dask, may_be_true
 from matcompat._engine.slices import measure_slices, scale_slices
 from matcompat._errors import warn
 from matcompat._process.process import ALONG_ROWS, Process
@@ -34,7 +34,7 @@ def backward(y: Array, out: Array, xoffset: Any, gain: Any, yoffset: Any) -> Arr
 
 def gain_and_offset(gain: Array, xoffset: Array, usable: Array, yoffset: float) -> list[Array]:
     """Give the rows that cannot be scaled the settings that leave them unchanged."""
-    if not may_hold(~usable):
+    if not may_be_true(~usable):
         return [gain, xoffset.copy()]
     return [np.where(usable, gain, 1.0), np.where(usable, xoffset, yoffset)]
 
@@ -75,7 +75,7 @@ class AffineMap(Process):
     def fit_and_apply(
         cls, x: Array, parameters: Mapping[str, Any], overwrite: bool = False
     ) -> tuple[Array, dict[str, Any]]:
-        if is_lazy(x):
+        if is_dask(x):
             return super().fit_and_apply(x, parameters)
         pair = cls._checked(parameters)
 

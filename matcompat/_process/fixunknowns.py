@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._engine.elementwise import take_rows
 from matcompat._process.function import ProcessFunction
 from matcompat._process.process import Process

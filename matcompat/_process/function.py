@@ -6,11 +6,11 @@ from typing import Any, Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from matcompat._arrays import Array, float_dtype, size_text
 from matcompat._calling.arguments import name_leading, named_options, quoted
 from matcompat._calling.containers import Data
 from matcompat._calling.outputs import Pair, check_nargout
 from matcompat._calling.structs import fields_of
-from matcompat._classes import Array, float_dtype, size_text
 from matcompat._errors import warn
 from matcompat._process.process import Process, owner_of
 from matcompat._process.samples import is_cell, read_samples, same_cell, time_steps, with_rows

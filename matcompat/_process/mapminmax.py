@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._engine.reductions import extrema
 from matcompat._process.affine import AffineMap, gain_and_offset
 from matcompat._process.function import ProcessFunction

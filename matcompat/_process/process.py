@@ -6,9 +6,9 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from matcompat._arrays import Array
 from matcompat._calling.numbers import brief
 from matcompat._calling.structs import fields_of, text_of
-from matcompat._classes import Array
 from matcompat._process.settings import Fields
 
 ALONG_ROWS = (1,)

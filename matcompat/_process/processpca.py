@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from matcompat._arrays import DOUBLE, Array, float_dtype, size_text
 from matcompat._calling.numbers import as_real_number
-from matcompat._classes import DOUBLE, Array, float_dtype, size_text
 from matcompat._process.function import ProcessFunction
 from matcompat._process.process import Process
 from matcompat._process.settings import Fields

@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from matcompat._arrays import DOUBLE, Array
 from matcompat._calling.numbers import as_real_number
-from matcompat._classes import DOUBLE, Array
 from matcompat._engine.reductions import extrema
 from matcompat._engine.slices import measure_slices
 from matcompat._process.function import ProcessFunction

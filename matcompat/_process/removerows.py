@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from matcompat._arrays import Array
 from matcompat._calling.numbers import as_numbers, brief
-from matcompat._classes import Array
 from matcompat._process.function import ProcessFunction
 from matcompat._process.selection import RowSelection
 from matcompat._process.settings import Fields, are_row_indices, index_row

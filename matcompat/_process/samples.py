@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from matcompat._arrays import Array, size_text
 from matcompat._calling.containers import Data, as_data
 from matcompat._calling.numbers import require_real
-from matcompat._classes import Array, size_text
 from matcompat._errors import warn
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array, float_dtype
+from matcompat._arrays import Array, float_dtype
 from matcompat._engine.elementwise import take_rows
 from matcompat._process.process import Process
 from matcompat._process.settings import Fields

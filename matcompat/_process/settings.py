@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from matcompat._arrays import DOUBLE, Array, size_text
 from matcompat._calling.numbers import as_numbers, as_real_number, brief, require_real
 from matcompat._calling.structs import fits_shape
-from matcompat._classes import DOUBLE, Array, size_text
 from matcompat._struct import Struct
 
 

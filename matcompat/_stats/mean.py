@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from matcompat._arrays import Array
 from matcompat._calling.containers import as_data
 from matcompat._calling.dims import axes_from_dim
-from matcompat._classes import Array
-from matcompat._engine.lazy import pointwise
+from matcompat._engine.on_dask import pointwise
 from matcompat._engine.slices import measure_slices
 from matcompat._stats.moments import in_class_of, slice_mean
 from matcompat._stats.options import MISSING_FLAGS, as_weights, omits_nan, parse_options

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array, float_dtype
+from matcompat._arrays import Array, float_dtype
 from matcompat._engine.blocks import Axes, Formula, slice_length
-from matcompat._engine.lazy import may_hold, pointwise
+from matcompat._engine.on_dask import may_be_true, pointwise
 from matcompat._engine.reductions import extrema, total
 
 # Rounding leaves a constant slice a deviation below n * eps times its mean. Sums longer than
@@ -49,7 +49,7 @@ def center_and_spread(x: Array, axes: Axes, flag: int, omit_nan: bool) -> tuple[
     mean, deviation = mean_and_std(x, axes, flag, omit_nan)
     # A deviation is infinite when the sum or the squares of a large constant overflow.
     suspect = (deviation <= _CONSTANT_RESIDUE * abs(mean)) | np.isinf(deviation)
-    if may_hold(suspect):
+    if may_be_true(suspect):
         low, high = extrema(x, axes)
         constant = suspect & (low == high)
         mean, deviation = np.where(constant, low, mean), np.where(constant, 0.0, deviation)
@@ -99,7 +99,7 @@ def known_total(
 ) -> tuple[Array, bool]:
     """Return sums, and whether any NaN had to be left out of them."""
     sums = total(x, axes, term, operands)
-    if omit_nan and may_hold(np.isnan(sums)):
+    if omit_nan and may_be_true(np.isnan(sums)):
         return total(x, axes, skipping_nan(term), operands), True
     return sums, False
 

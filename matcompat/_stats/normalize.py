@@ -5,13 +5,13 @@ from typing import Any, Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from matcompat._arrays import Array, float_dtype
 from matcompat._calling.containers import Data, as_data
 from matcompat._calling.dims import axes_from_dim, is_single_dim
 from matcompat._calling.numbers import require_real
 from matcompat._calling.outputs import check_nargout
-from matcompat._classes import Array, float_dtype
 from matcompat._engine.blocks import Axes
-from matcompat._engine.lazy import is_lazy
+from matcompat._engine.on_dask import is_dask
 from matcompat._engine.reductions import extrema
 from matcompat._engine.slices import scale_slices
 from matcompat._stats.moments import divide, in_class_of, standardize
@@ -145,7 +145,7 @@ def _subtract(x: Array, out: Array, center: Any) -> Array:
 
 def _require_sortable(x: Array, statistic: str) -> None:
     require_real("normalize", "a", x)
-    if is_lazy(x):
+    if is_dask(x):
         raise TypeError(
             f"normalize: the {statistic} needs a sort, which cannot run lazily on a Dask array. "
             "Call .compute() on it if it fits in memory, or use a method without a median, "

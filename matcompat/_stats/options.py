@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
+from matcompat._arrays import Array, size_text
 from matcompat._calling.arguments import named_options, quoted
 from matcompat._calling.containers import Data, as_data
 from matcompat._calling.dims import is_single_dim, refuse_numpy_keywords
 from matcompat._calling.numbers import brief
-from matcompat._classes import Array, size_text
 from matcompat._engine.blocks import Axes, slice_length
 
 MISSING_FLAGS = ("includenan", "includemissing", "omitnan", "omitmissing")

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from matcompat._arrays import Array, float_dtype
 from matcompat._calling.arguments import name_leading, named_options
 from matcompat._calling.containers import as_data
 from matcompat._calling.numbers import require_real
-from matcompat._classes import Array, float_dtype
 from matcompat._engine.blocks import Formula
 from matcompat._engine.elementwise import map_elements
-from matcompat._engine.lazy import may_hold, pointwise, wrap
+from matcompat._engine.on_dask import may_be_true, pointwise, wrap
 from matcompat._engine.reductions import extrema
 from matcompat._engine.slices import measure_slices
 
@@ -74,7 +74,7 @@ def range_operands(low: Any, high: Any, lower: Any, upper: Any) -> tuple[Any, ..
     width = high - low
     large = width.dtype.type(2.0 ** (np.finfo(width.dtype).maxexp // 2))
     unit: Any = 1
-    if may_hold((width > large) | (width < 1 / large)):
+    if may_be_true((width > large) | (width < 1 / large)):
         # A power of two changes no bit, and keeps an extreme range's width and slope finite.
         unit = np.where(width > large, 1 / large, np.where(width < 1 / large, large, 1))
         # A constant gets the range [0, 1], which puts it at the lower bound.
@@ -89,14 +89,14 @@ def range_operands(low: Any, high: Any, lower: Any, upper: Any) -> tuple[Any, ..
 def map_range(x: Array, out: Array, *operands: Any) -> Array:
     shift, unit, slope, intercept, overshoots, lower, upper = operands
     # Each step is a pass over the block, and in most calls three of them would change nothing.
-    if may_hold(shift):
+    if may_be_true(shift):
         x = np.subtract(x, shift, out)
-    if may_hold(unit != 1):
+    if may_be_true(unit != 1):
         x = np.multiply(x, unit, out)
     np.multiply(x, slope, out)
-    if may_hold(intercept):
+    if may_be_true(intercept):
         np.add(out, intercept, out)
-    return out.clip(lower, upper, out) if may_hold(overshoots) else out
+    return out.clip(lower, upper, out) if may_be_true(overshoots) else out
 
 
 def _clip_and_map_range(x: Array, out: Array, low: Any, high: Any, *operands: Any) -> Array:

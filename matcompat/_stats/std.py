@@ -4,10 +4,10 @@ from typing import Any, Literal, overload
 
 from numpy.typing import ArrayLike
 
+from matcompat._arrays import Array
 from matcompat._calling.containers import as_data
 from matcompat._calling.dims import axes_from_dim
 from matcompat._calling.outputs import check_nargout
-from matcompat._classes import Array
 from matcompat._engine.slices import measure_slices
 from matcompat._stats.moments import in_class_of, mean_and_std, weighted_mean_and_std
 from matcompat._stats.options import MISSING_FLAGS, as_flag, as_weights, omits_nan, parse_options

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._engine.blocks import Axes
 from matcompat._engine.ranks import first, quantiles
 from matcompat._engine.reductions import extrema

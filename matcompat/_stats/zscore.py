@@ -5,11 +5,11 @@ from typing import Any, Literal, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from matcompat._arrays import Array, float_dtype
 from matcompat._calling.arguments import named_options
 from matcompat._calling.containers import as_data
 from matcompat._calling.dims import Dim, axes_from_dim, refuse_numpy_keywords
 from matcompat._calling.outputs import check_nargout
-from matcompat._classes import Array, float_dtype
 from matcompat._engine.blocks import Formula
 from matcompat._engine.elementwise import map_elements
 from matcompat._engine.slices import scale_slices

@@ -5,6 +5,7 @@ import platform
 import statistics
 import tempfile
 import warnings
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
@@ -39,6 +40,10 @@ GROUPS = {
     "text": text_files.cases,
     "growth": growth.cases,
     "display": lambda folder: display.cases(),
+    **{
+        name: lambda folder, name=name: import_module(f"tests.benchmarks.{name}").cases(folder)
+        for name in ("writers", "numbers", "training")
+    },
 }
 HEADER = ["Work", "Data", "Time", "Fastest peer", "Speed-up", "Of floor", "MB beyond result"]
 

@@ -10,7 +10,7 @@ from sklearn.feature_selection import VarianceThreshold
 from sklearn.impute import SimpleImputer
 
 import matcompat as mc
-from matcompat._classes import size_text
+from matcompat._arrays import size_text
 from matcompat._engine.threads import map_on_threads, thread_count
 from tests.benchmarks.timing import Case
 

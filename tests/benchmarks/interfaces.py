@@ -10,7 +10,7 @@ import pandas as pd
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 import matcompat as mc
-from matcompat._classes import size_text
+from matcompat._arrays import size_text
 from matcompat.estimators import MapMinMax, MapStd, ZScore
 from tests.benchmarks.arrays import (
     SQUARE,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._files.mat.values import EmptyRow, Shape
 
 

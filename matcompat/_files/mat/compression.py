@@ -7,7 +7,7 @@ from typing import BinaryIO, TypeVar
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._engine.threads import map_on_threads
 from matcompat._files.mat.problems import damaged
 

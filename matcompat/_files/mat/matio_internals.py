@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array, class_of_dtype
+from matcompat._arrays import Array, class_of_dtype
 from matcompat._files.mat import nodes, values
 from matcompat._files.mat.chars import char_value
 from matcompat._files.mat.extra import REFERENCE_MARK, require_matio

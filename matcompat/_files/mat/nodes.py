@@ -7,7 +7,7 @@ Containers hold their items column by column.
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._files.mat.values import InlineInteger, InlineName, Shape
 
 

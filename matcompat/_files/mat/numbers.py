@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import NUMERIC_KINDS, Array, nan_filled
+from matcompat._arrays import NUMERIC_KINDS, Array, nan_filled
 from matcompat._files.mat.problems import UnsavableError
 from matcompat._files.mat.values import Shape
 

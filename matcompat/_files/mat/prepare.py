@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from matcompat._arrays import NUMERIC_KINDS, Array, is_sparse
 from matcompat._calling.outputs import NOT_AN_ARRAY, Pair
-from matcompat._classes import NUMERIC_KINDS, Array, is_sparse
-from matcompat._files.mat import numbers, times
+from matcompat._files.mat import numbers
 from matcompat._files.mat.chars import padded_rows, units_of_text
 from matcompat._files.mat.names import check_name, check_variable_name
 from matcompat._files.mat.nodes import (
@@ -22,8 +22,9 @@ from matcompat._files.mat.nodes import (
     Sparse,
     Structs,
 )
+from matcompat._files.mat.objects import times
+from matcompat._files.mat.objects.to_objects import object_of
 from matcompat._files.mat.problems import DEEPEST_NESTING, UnsavableError
-from matcompat._files.mat.to_objects import object_of
 from matcompat._files.mat.values import (
     ContainerMap,
     DeletedHandle,

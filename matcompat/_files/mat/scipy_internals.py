@@ -15,7 +15,7 @@ from scipy.io.matlab._mio4 import MatFile4Reader
 from scipy.io.matlab._mio5 import MatFile5Reader, MatFile5Writer, VarWriter5
 from scipy.io.matlab._mio5_utils import VarReader5
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._files.mat import chars, values
 from matcompat._files.mat.compression import Piece, size_of
 from matcompat._files.mat.nodes import Cells, Chars, Node, Reference, Sparse, Structs, Unset

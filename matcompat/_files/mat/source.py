@@ -5,7 +5,7 @@ from typing import Any, BinaryIO, Literal, NamedTuple
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
 from matcompat._files.mat import extra
 from matcompat._files.mat.problems import DEEPEST_NESTING, UnknownClassError
@@ -90,8 +90,8 @@ class Source:
         return self._decoder
 
     def _open_decoder(self) -> Callable[[Any], Any] | str:
-        from matcompat._files.mat.from_objects import converted
         from matcompat._files.mat.matio_internals import StoreReader
+        from matcompat._files.mat.objects.from_objects import converted
 
         def convert(value: Object) -> Any:
             return converted(value, self.notes.append) if self._converts else value

@@ -8,7 +8,7 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from matcompat._classes import Array, class_of_dtype
+from matcompat._arrays import Array, class_of_dtype
 from matcompat._files.mat.chars import char_value
 from matcompat._files.mat.nodes import Chars, Node, Sparse
 from matcompat._files.mat.problems import damaged, truncated

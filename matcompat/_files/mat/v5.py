@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
 from matcompat._files.mat import compression, header
 from matcompat._files.mat.compression import Inflating, Piece

@@ -10,7 +10,7 @@ from typing import Any
 
 import h5py
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
 from matcompat._files.mat.header import Header
 from matcompat._files.mat.matio_internals import Hdf5Reader, Hdf5Writer, hdf5_class

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from matcompat._classes import Array, size_text
+from matcompat._arrays import Array, size_text
 from matcompat._struct import Struct
 
 Shape = tuple[int, ...]

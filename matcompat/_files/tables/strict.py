@@ -3,9 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
-from matcompat._files.text.source import ENCODING_ADVICE, UNDECODED, clean_numbers, lines_of, shown
+from matcompat._files.tables.source import (
+    ENCODING_ADVICE,
+    UNDECODED,
+    clean_numbers,
+    lines_of,
+    shown,
+)
 
 _NUMBER = r"(?ai)[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[ed][+-]?\d+)?|nan|inf|infinity)"
 _COMMA_IN_NUMBER = (

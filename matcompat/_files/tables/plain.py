@@ -7,9 +7,9 @@ import os
 import re
 from pathlib import Path
 
-from matcompat._classes import Array
-from matcompat._files.text.cells import is_dressed_number, is_number, is_word
-from matcompat._files.text.source import clean_numbers, with_newlines
+from matcompat._arrays import Array
+from matcompat._files.tables.cells import is_dressed_number, is_number, is_word
+from matcompat._files.tables.source import clean_numbers, with_newlines
 
 _HEAD_BYTES = 1 << 16
 _OPENED_AS_ARCHIVES = (".gz", ".bz2", ".xz", ".lzma")

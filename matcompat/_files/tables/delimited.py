@@ -7,27 +7,27 @@ from itertools import chain, islice
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
-from matcompat._files.text.cells import Row
-from matcompat._files.text.layout import (
+from matcompat._files.tables.cells import Row
+from matcompat._files.tables.layout import (
     SAMPLE_ROWS,
     Layout,
     find_layout,
     layout_from,
     without_notes,
 )
-from matcompat._files.text.notation import sign_in
-from matcompat._files.text.options import BLANKS, ReadOptions
-from matcompat._files.text.separators import (
+from matcompat._files.tables.notation import sign_in
+from matcompat._files.tables.options import BLANKS, ReadOptions
+from matcompat._files.tables.separators import (
     find_delimiter,
     refuse_gaps,
     refuse_one_split_column,
     refusing_slipped_cells,
     split_rows,
 )
-from matcompat._files.text.source import blocks_of, clean_numbers, lines_of
-from matcompat._files.text.table import Table, table_of
+from matcompat._files.tables.source import blocks_of, clean_numbers, lines_of
+from matcompat._files.tables.table import Table, table_of
 
 
 def text_table(text: str, options: ReadOptions) -> Table:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._errors import FileFormatError, UnreadableError
 from matcompat._files.sniff import foreign_format
 

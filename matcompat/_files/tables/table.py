@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
-from matcompat._files.text.cells import (
+from matcompat._files.tables.cells import (
     Row,
     bare_number,
     filled_width,
@@ -22,9 +22,9 @@ from matcompat._files.text.cells import (
     number_in,
     tidy,
 )
-from matcompat._files.text.notation import find_decimal
-from matcompat._files.text.options import ReadOptions
-from matcompat._files.text.source import ENCODING_ADVICE, UNDECODED, shown
+from matcompat._files.tables.notation import find_decimal
+from matcompat._files.tables.options import ReadOptions
+from matcompat._files.tables.source import ENCODING_ADVICE, UNDECODED, shown
 
 _MOST_EMPTY_CELLS = 100_000_000
 _CELLS_PER_BATCH = 1 << 14

@@ -8,17 +8,17 @@ from typing import Any, cast
 import numpy as np
 from numpy.lib.mixins import NDArrayOperatorsMixin
 
-from matcompat._classes import Array, is_masked, nan_filled
+from matcompat._arrays import Array, is_masked, nan_filled
 from matcompat._engine.blocks import Axes, Formula
 from matcompat._engine.threads import no_more_threads
 
 
-def is_lazy(value: object) -> bool:
+def is_dask(value: object) -> bool:
     module = sys.modules.get("dask.array")
     return module is not None and isinstance(value, module.Array | Statistic)
 
 
-def may_hold(condition: Any) -> bool:
+def may_be_true(condition: Any) -> bool:
     """Tell whether any element is true. Lazy elements are unknown, so they may be."""
     return isinstance(condition, Statistic) or bool(np.count_nonzero(condition))
 
@@ -45,14 +45,14 @@ class Statistic(NDArrayOperatorsMixin):
 
 def pointwise(function: Callable[..., Array], *inputs: Any) -> Array:
     """Return function(*inputs), which must be elementwise, lazily if any input is lazy."""
-    if "dask.array" in sys.modules and any(map(is_lazy, inputs)):
+    if "dask.array" in sys.modules and any(map(is_dask, inputs)):
         return cast(Array, Statistic(_blockwise(function, inputs)))
     return function(*inputs)
 
 
 def wrap(value: Any) -> Any:
     """Return a value that is safe to do arithmetic with, whether it is lazy or not."""
-    return Statistic(value) if is_lazy(value) else value
+    return Statistic(value) if is_dask(value) else value
 
 
 def unwrap(values: Sequence[Any]) -> list[Any]:
@@ -61,7 +61,7 @@ def unwrap(values: Sequence[Any]) -> list[Any]:
 
 def compute(arrays: Sequence[Any]) -> Sequence[Array]:
     """Return NumPy arrays, computing the lazy ones together."""
-    if not is_lazy(arrays[0]):
+    if not is_dask(arrays[0]):
         return arrays
     import dask
 
@@ -109,7 +109,7 @@ def _read_after(x: Any, operands: Sequence[Any]) -> Any:
     pooled = [
         operand
         for operand in unwrap(operands)
-        if is_lazy(operand) and operand.npartitions < x.npartitions
+        if is_dask(operand) and operand.npartitions < x.npartitions
     ]
     return bind(x, pooled) if pooled else x
 
@@ -125,8 +125,8 @@ def _blockwise(function: Callable[..., Any], inputs: Sequence[Any], reduced: Axe
         if isinstance(value, np.ndarray):
             # Copied, because the caller may edit it before the graph runs.
             value = da.from_array(value.copy(), chunks=-1)
-        arguments += [value, axes if is_lazy(value) else None]
-        samples.append(np.empty((0,) * len(axes), value.dtype) if is_lazy(value) else value)
+        arguments += [value, axes if is_dask(value) else None]
+        samples.append(np.empty((0,) * len(axes), value.dtype) if is_dask(value) else value)
     dtype = _run_quietly(function, *samples).dtype
     return da.blockwise(
         partial(_run_quietly, function),

@@ -7,11 +7,11 @@ from typing import Any
 
 from matcompat._calling.arguments import quoted
 from matcompat._errors import UnreadableError, require
-from matcompat._files.text.cells import Row, filled_width, is_empty, is_quantity, is_word
-from matcompat._files.text.layout import SAMPLE_ROWS, find_layout, layout_from, without_notes
-from matcompat._files.text.options import ReadOptions
-from matcompat._files.text.source import read_content
-from matcompat._files.text.table import Table, refuse_mostly_empty, table_of
+from matcompat._files.tables.cells import Row, filled_width, is_empty, is_quantity, is_word
+from matcompat._files.tables.layout import SAMPLE_ROWS, find_layout, layout_from, without_notes
+from matcompat._files.tables.options import ReadOptions
+from matcompat._files.tables.source import read_content
+from matcompat._files.tables.table import Table, refuse_mostly_empty, table_of
 
 _ZIP, _COMPOUND_FILE = b"PK", b"\xd0\xcf\x11\xe0"
 

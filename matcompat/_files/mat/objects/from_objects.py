@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from matcompat._files.mat import matio_internals, tables, times
+from matcompat._files.mat import matio_internals
+from matcompat._files.mat.objects import tables, times
 from matcompat._files.mat.values import ContainerMap, Object, scalar_or_array
 
 

@@ -6,7 +6,7 @@ from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from matcompat._errors import UnreadableError
-from matcompat._files.text.cells import (
+from matcompat._files.tables.cells import (
     Row,
     filled_width,
     is_dressed_number,
@@ -17,7 +17,7 @@ from matcompat._files.text.cells import (
     is_several_numbers,
     is_word,
 )
-from matcompat._files.text.source import shown
+from matcompat._files.tables.source import shown
 
 SAMPLE_ROWS = 40
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from matcompat import load, readmatrix, save, writematrix
-from matcompat._files.text.digits import delimited_chunks
+from matcompat._files.tables.digits import delimited_chunks
 from tests.support import assert_same
 
 MATRICES = arrays(float, array_shapes(min_dims=2, max_dims=2))

@@ -4,7 +4,7 @@ import datetime
 
 import numpy as np
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 
 _TICKS_PER_MILLISECOND = {"ns": 10**6, "us": 10**3}
 _MOST_TICKS = 9.2e18

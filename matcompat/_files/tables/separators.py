@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
 from matcompat._errors import UnreadableError
-from matcompat._files.text.cells import Row, filled_width, is_number, is_several_numbers, is_word
-from matcompat._files.text.layout import Layout
-from matcompat._files.text.options import BLANKS
-from matcompat._files.text.source import shown
+from matcompat._files.tables.cells import Row, filled_width, is_number, is_several_numbers, is_word
+from matcompat._files.tables.layout import Layout
+from matcompat._files.tables.options import BLANKS
+from matcompat._files.tables.source import shown
 
 NO_DELIMITER = "\x1f"
 

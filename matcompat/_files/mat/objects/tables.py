@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from matcompat._classes import Array
+from matcompat._arrays import Array
 from matcompat._files.mat import matio_internals
 from matcompat._files.mat.chars import padded_rows, text_of_units
+from matcompat._files.mat.objects.to_objects import array_of_column
 from matcompat._files.mat.problems import UnsavableError
-from matcompat._files.mat.to_objects import array_of_column
 from matcompat._files.mat.values import Object, ObjectArray, StructArray, cell
 from matcompat._struct import Struct
 

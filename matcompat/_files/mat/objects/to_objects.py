@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import CALENDAR_FIELDS, Array
-from matcompat._files.mat import numbers, times
+from matcompat._arrays import CALENDAR_FIELDS, Array
+from matcompat._files.mat import numbers
 from matcompat._files.mat.extra import require_matio
+from matcompat._files.mat.objects import times
 from matcompat._files.mat.problems import UnsavableError
 from matcompat._files.mat.values import ContainerMap, Object, cell
 
@@ -27,7 +28,7 @@ def object_of(value: Any) -> Any:
         return _categorical(value)
     if isinstance(value, pandas.DataFrame):
         require_matio("Saving a DataFrame as a table (its .to_numpy() is saved as a matrix)")
-        from matcompat._files.mat.tables import table_of_frame
+        from matcompat._files.mat.objects.tables import table_of_frame
 
         return table_of_frame(value)
     if isinstance(value, pandas.Series | pandas.Index | pandas.api.extensions.ExtensionArray):

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from matcompat._errors import UnreadableError
-from matcompat._files.text.cells import Row, number_in, tidy
-from matcompat._files.text.source import shown
+from matcompat._files.tables.cells import Row, number_in, tidy
+from matcompat._files.tables.source import shown
 
 _TO_SHAPE = str.maketrans("23456789", "11111111")
 

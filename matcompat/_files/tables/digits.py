@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from matcompat._classes import NUMERIC_KINDS, Array, is_sparse, nan_filled
+from matcompat._arrays import NUMERIC_KINDS, Array, is_sparse, nan_filled
 
 _VALUES_PER_CHUNK = 1 << 14
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._classes import Array, size_text
+from matcompat._arrays import Array, size_text
 from matcompat._files.mat.chars import padded_rows, units_of_text
-from matcompat._files.text.digits import formatted_rows, numeric_array
-from matcompat._files.text.plain import plain_matrix
-from matcompat._files.text.source import naming_file, read_text
-from matcompat._files.text.strict import strict_matrix
+from matcompat._files.tables.digits import formatted_rows, numeric_array
+from matcompat._files.tables.plain import plain_matrix
+from matcompat._files.tables.source import naming_file, read_text
+from matcompat._files.tables.strict import strict_matrix
 
 
 def read_ascii(path: Path) -> Array:
