@@ -1,0 +1,1 @@
+"""MATLAB's random stream, and the functions that draw from it."""
