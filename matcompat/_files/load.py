@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from matcompat._errors import FileFormatError
-from matcompat._files.mat import header
 from matcompat._files.mat.arguments import file_and_rest, sorted_words
+from matcompat._files.mat.header import starts_as_mat_file
 from matcompat._files.mat.names import Selection
 from matcompat._files.tables.ascii import read_ascii
 
@@ -59,7 +59,7 @@ def load(file: str | os.PathLike[str] = "matlab.mat", *names_or_options: str) ->
         from matcompat._files.mat.reading import read_variables
 
         return read_variables(path, selection)
-    if _starts_as_mat_file(path):
+    if starts_as_mat_file(path):
         fix = "Leave out '-ascii'." if "-ascii" in options else "Pass '-mat', or rename it to .mat."
         raise FileFormatError(f"load: cannot read '{path}' as text. It is a MAT-file. {fix}")
     if not selection.is_everything:
@@ -79,10 +79,3 @@ def _existing(path: Path, *, tries_mat: bool) -> Path:
     if path.exists():
         return path
     raise FileNotFoundError(errno.ENOENT, "No such file, with or without .mat", str(path))
-
-
-def _starts_as_mat_file(path: Path) -> bool:
-    if not path.is_file():  # A pipe can be read only once.
-        return False
-    with path.open("rb") as file:
-        return header.Header.parse(file.read(header.SIZE)) is not None

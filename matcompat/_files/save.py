@@ -6,17 +6,16 @@ from pathlib import Path
 from typing import Any
 
 from matcompat._calling.arguments import quoted
-from matcompat._files.atomic import replacing
+from matcompat._files.atomic import appending, is_stream, overwriting
 from matcompat._files.mat.arguments import Words, file_and_rest, sorted_words
-from matcompat._files.mat.header import Header
+from matcompat._files.mat.header import starts_as_mat_file
 from matcompat._files.mat.names import Selection
-from matcompat._files.tables.ascii import ascii_chunks
+from matcompat._files.tables.fixed_width import ascii_chunks
 
 _VERSIONS = ("-v4", "-v6", "-v7", "-v7.3")
 _TEXT_OPTIONS = ("-double", "-tabs")
 _MAT_OPTIONS = (*_VERSIONS, "-nocompression")
 _OPTIONS = (*_MAT_OPTIONS, "-append", "-struct", "-regexp", "-mat", "-ascii", *_TEXT_OPTIONS)
-_COPY_BYTES = 1 << 20
 
 
 def save(
@@ -65,7 +64,7 @@ def save(
     if "-ascii" in words.options:
         _write_text(path, chosen, words.options)
         return
-    if not path.suffix and not path.is_dir():
+    if not path.suffix and not path.is_dir() and not is_stream(path):
         path = Path(f"{path}.mat")
     compress = "-nocompression" not in words.options
     from matcompat._files.mat.writing import write_variables
@@ -141,17 +140,11 @@ def _merged(path: Path, mappings: Sequence[object]) -> dict[str, Any]:
 
 def _write_text(path: Path, variables: Mapping[str, Any], options: set[str]) -> None:
     chunks = ascii_chunks(variables, double="-double" in options, tabs="-tabs" in options)
-    with replacing(path) as temporary, temporary.open("wb") as file:
-        if "-append" in options and path.exists():
-            with path.open("rb") as old:
-                last = b"\n"
-                while block := old.read(_COPY_BYTES):
-                    if not file.tell() and Header.parse(block):
-                        raise ValueError(
-                            f"save: text would ruin the MAT-file '{path}'. Leave out '-ascii'."
-                        )
-                    file.write(block)
-                    last = block[-1:]
-                if last not in b"\r\n":
-                    file.write(b"\n")
-        file.writelines(chunks)
+    if "-append" not in options:
+        with overwriting(path) as file:
+            file.writelines(chunks)
+        return
+    if starts_as_mat_file(path):
+        raise ValueError(f"save: text would ruin the MAT-file '{path}'. Leave out '-ascii'.")
+    with appending(path) as lines:
+        lines.writelines(chunks)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 SIZE = 128
@@ -52,3 +53,10 @@ class Header(NamedTuple):
             + (_HDF5 if self.is_hdf5 else _V5).to_bytes(2, self.byte_order)
             + int.from_bytes(b"MI", "big").to_bytes(2, self.byte_order)
         )
+
+
+def starts_as_mat_file(path: Path) -> bool:
+    if not path.is_file():  # A pipe can be read only once.
+        return False
+    with path.open("rb") as file:
+        return Header.parse(file.read(SIZE)) is not None

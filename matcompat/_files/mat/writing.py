@@ -2,12 +2,12 @@
 
 import sys
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
 from matcompat._errors import UnreadableError
-from matcompat._files.atomic import replacing
+from matcompat._files.atomic import is_stream, locked, replacing
 from matcompat._files.mat import v4, v5
 from matcompat._files.mat.extra import require_matio
 from matcompat._files.mat.nodes import Node, first_object_class
@@ -21,9 +21,13 @@ def write_variables(
 ) -> None:
     nodes = prepare(variables)
     # The old file is closed before it is replaced, as Windows demands.
-    with replacing(path) as temporary, ExitStack() as stack:
+    with (
+        locked(path) if append else nullcontext(),
+        replacing(path) as temporary,
+        ExitStack() as stack,
+    ):
         old = None
-        if append and path.exists() and path.stat().st_size:
+        if append and not is_stream(path) and path.exists() and path.stat().st_size:
             old = stack.enter_context(opened(path, "save: cannot append to", converts=False))
             if old.damage:
                 raise UnreadableError(f"{old.damage} Save to a new file.")

@@ -149,7 +149,7 @@ matcompat.save({str(file)!r}, *{options!r}, x=numpy.random.default_rng(0).random
 def test_a_write_error_part_way(old_file, option):
     done = save_with_a_size_limit(old_file, [option], "SIG_IGN")
     assert done.returncode == 1
-    assert done.stderr.endswith("File too large\n")
+    assert done.stderr.endswith(f"File too large: {str(old_file)!r}\n")
 
 
 @posix_only
