@@ -6,19 +6,64 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, overload
 
+import numpy as np
+
 from matcompat._arrays import Array
 from matcompat._calling.arguments import is_default
 from matcompat._calling.numbers import as_real_number
 from matcompat._calling.outputs import output_count
-from matcompat._random.sizes import as_whole_number
+from matcompat._calling.whole_numbers import as_whole_number
 from matcompat._random.stream import STREAM
+from matcompat._stats.round import nearest_whole
 
 _DEFAULT_RATIOS = {"trainRatio": 0.7, "valRatio": 0.15, "testRatio": 0.15}
+_LARGEST_N = 2**53
+# Below this many values, argsort is quicker than packing each draw with its place.
+_FEW_VALUES = 500
+# Below this mean distance between picked values, stepping is quicker than jumping.
+_SHORT_GAP = 32
 
 
-def randperm(n: float) -> Array:
-    """Shuffle the numbers from 1 to n."""
-    return _shuffled(as_whole_number("randperm", "n", n, least=0))
+def randperm(n: float, k: float | None = None) -> Array:
+    """Shuffle the numbers from 1 to n, or pick k different ones among them.
+
+    MATLAB: p = randperm(n); x(p, :)    Python: p = randperm(n); x[p - 1, :]
+
+    Parameters
+    ----------
+    n : int
+        The largest number.
+    k : int, optional
+        How many to pick. As in MATLAB, they are not the first k of `randperm(n)`.
+
+    Returns
+    -------
+    ndarray
+        A 1-D integer array. It counts from 1, so subtract 1 to index.
+
+    See Also
+    --------
+    dividerand, randi, rng
+
+    Examples
+    --------
+    >>> from matcompat import rng
+    >>> _ = rng(0)
+    >>> randperm(6).tolist(), randperm(10, 3).tolist()
+    ([6, 3, 5, 1, 2, 4], [1, 8, 9])
+    """
+    total = as_whole_number("randperm", "n", n, least=0)
+    if total > _LARGEST_N:
+        raise ValueError(f"randperm: n must be at most 2**53, got {total}.")
+    if k is None:
+        return _shuffled(total)
+    count = as_whole_number("randperm", "k", k, least=0)
+    if count > total:
+        raise ValueError(
+            f"randperm: cannot pick k={count} different numbers from 1 to n={total}. "
+            "Pass n first and a k up to n, or use randi to allow repeats."
+        )
+    return _picked(total, count)
 
 
 @overload
@@ -87,12 +132,8 @@ def dividerand(
     return sets[0] if count == 1 else sets[:count]
 
 
-def _nearest(count: float) -> int:
-    return math.floor(count) + (count % 1 >= 0.5)
-
-
 def set_sizes(
-    function: str, q: int, ratios: Sequence[Any], rounding: Callable[[float], int] = _nearest
+    function: str, q: int, ratios: Sequence[Any], rounding: Callable[[Any], Any] = nearest_whole
 ) -> tuple[int, int, int]:
     """Return how many of q samples train, validate and test. Training gets what is left.
 
@@ -109,13 +150,59 @@ def set_sizes(
             f"{function}: the ratios must be 0 or more, and not all 0, "
             f"got {train:g}, {val:g} and {test:g}."
         )
-    val_count = rounding(val / total * q)
+    val_count = int(rounding(np.float64(val / total * q)))
     # Without a training set, two halves that both round up would be one too many.
-    test_count = min(rounding(test / total * q), q - val_count)
+    test_count = min(int(rounding(np.float64(test / total * q))), q - val_count)
     return q - val_count - test_count, val_count, test_count
 
 
 def _shuffled(n: int) -> Array:
-    order = STREAM.draws((n,)).argsort(kind="stable")
+    order = sorting_order(STREAM.draws((n,)))
     order += 1
     return order
+
+
+def sorting_order(draws: Array) -> Array:
+    """Return the places of the draws from least to greatest, with equal ones in their order."""
+    if len(draws) < _FEW_VALUES:
+        return draws.argsort(kind="stable")
+    # Sorting values is several times as fast as argsort, so a key's low bits carry its place.
+    place_mask = 2 ** len(draws).bit_length() - 1
+    keys = np.multiply(draws, 2.0**63, out=np.empty(len(draws), np.int64), casting="unsafe")
+    keys &= ~place_mask
+    keys |= np.arange(len(draws))
+    keys.sort()
+    # Neighbours that differ only in the bits that were given up are sorted again.
+    close = np.flatnonzero(keys[1:] ^ keys[:-1] <= place_mask)
+    close = np.union1d(close, close + 1)
+    keys &= place_mask
+    keys[close] = keys[close][draws[keys[close]].argsort(kind="stable")]
+    return keys
+
+
+def _picked(n: int, k: int) -> Array:
+    """Pick values in rising order with one draw each, and shuffle each in with another."""
+    picked: list[int] = []
+    value = 0
+    for count, (for_gap, for_place) in enumerate(zip(*STREAM.draws((2, k)).tolist(), strict=True)):
+        value += _gap(n - value, k - count, for_gap)
+        place = int(for_place * (count + 1))
+        picked.append(value)
+        picked[count], picked[place] = picked[place], value
+    return np.array(picked, np.int64)
+
+
+def _gap(left: int, wanted: int, draw: float) -> int:
+    """Return the shortest run of the values left that holds a pick with a chance of `draw`."""
+    gap, chance_of_none = 0, 1.0
+    if left > _SHORT_GAP * wanted:
+        # No value of the run is missed less often than with the fewest left, which bounds the
+        # gap from below, to within a few steps.
+        gap = max(int((left - wanted) * -math.expm1(math.log1p(-draw) / wanted)) - 1, 0)
+        fewer, more = sorted((gap, wanted))
+        chance_of_none = float(np.prod(1 - more / np.arange(left, left - fewer, -1)))
+    while True:
+        chance_of_none *= 1 - wanted / (left - gap)
+        gap += 1
+        if chance_of_none <= 1 - draw:
+            return gap

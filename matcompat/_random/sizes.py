@@ -1,26 +1,14 @@
-"""Read the whole numbers and sizes that the random functions take."""
+"""Read the sizes that the random functions take."""
 
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from matcompat._arrays import Array
-from matcompat._calling.numbers import as_numbers, as_real_number, brief
+from matcompat._calling.numbers import as_numbers, brief
+from matcompat._calling.whole_numbers import as_whole_number
 
 # One argument of a size: a length, a vector of lengths, or the name of the result's class.
 Size: TypeAlias = float | Sequence[float] | Array | str
-
-
-def as_whole_number(function: str, name: str, value: Any, least: int | None = None) -> int:
-    if type(value) is not int:
-        number = as_real_number(function, name, value)
-        if not number.is_integer():
-            raise ValueError(
-                f"{function}: {name} must be a whole number, got {number}. Round it first."
-            )
-        value = int(number)
-    if least is not None and value < least:
-        raise ValueError(f"{function}: {name} must be {least} or more, got {value}.")
-    return int(value)
 
 
 def shape_and_class(

@@ -9,7 +9,8 @@ import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._calling.numbers import as_numbers, brief
-from matcompat._random.sizes import Size, as_whole_number, shape_and_class
+from matcompat._calling.whole_numbers import as_whole_number
+from matcompat._random.sizes import Size, shape_and_class
 from matcompat._random.stream import STREAM, as_seed, require_twister
 
 _LARGEST_EXACT_INTEGER = {"double": 2**53, "single": 2**24}

@@ -1,0 +1,114 @@
+"""round."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from matcompat._arrays import Array, float_dtype
+from matcompat._calling.arguments import is_default
+from matcompat._calling.containers import as_data
+from matcompat._calling.numbers import brief
+from matcompat._calling.whole_numbers import as_whole_number
+from matcompat._engine.blocks import Formula
+from matcompat._engine.elementwise import map_elements
+
+# More decimals than this, or fewer than its negative, change no result.
+_MOST_DECIMALS = 350
+# Parsed from text, because NumPy's power is not always the nearest double.
+_POWERS_OF_TEN = np.array([float(f"1e{n}") for n in range(-_MOST_DECIMALS, _MOST_DECIMALS + 1)])
+
+
+def round(x: ArrayLike, n: float | None = None, type: str = "decimals") -> Any:
+    """Round to the nearest whole number or to n digits, with halves away from zero.
+
+    MATLAB: Y = round(X, 3, 'significant')    Python: y = round(x, 3, "significant")
+
+    Python's and NumPy's `round` send halves to the even neighbour. So as not to hide Python's,
+    `from matcompat import *` leaves this function out: import it by name.
+
+    Parameters
+    ----------
+    x : array_like, DataFrame, Series or Dask array
+        The real and imaginary parts of complex numbers are rounded apart.
+    n : int, optional
+        The number of digits to keep. -1 rounds to tens, and -2 to hundreds.
+    type : "decimals" or "significant", optional
+        Whether n counts from the decimal point, or from the first digit that is not 0.
+
+    Returns
+    -------
+    array or scalar
+        Doubles, or singles for single x. Use `int(round(x))` for an index.
+
+    See Also
+    --------
+    num2str
+
+    Examples
+    --------
+    >>> round([0.5, 2.5, -2.5]).tolist()
+    [1.0, 3.0, -3.0]
+    >>> print(round(2.05, 1), round(3132, 2, "significant"))
+    2.1 3100.0
+    """
+    formula = _formula(n, type)
+    data = as_data("round", "x", x)
+    dtype = float_dtype(data.values.dtype)
+    if dtype.kind == "c":
+        formula = partial(_each_part, formula)
+    return data.restore(map_elements(formula, data.values, (), dtype))
+
+
+def nearest_whole(x: Any, out: Array | None = None) -> Any:
+    """Round NumPy floats to whole numbers, with halves away from zero."""
+    # Adding a full half would carry the number just below 0.5 up to 1.
+    almost_half = 0.5 - np.finfo(x.dtype).epsneg / 2
+    return np.trunc(np.add(x, np.copysign(almost_half, x), out), out)
+
+
+def _formula(n: Any, kind: Any) -> Formula:
+    word = kind.lower() if isinstance(kind, str) else None
+    if word == "significant":
+        if is_default(n):
+            raise TypeError("round: 'significant' needs n, as in round(x, 3, 'significant').")
+        digits = as_whole_number("round", "n", n, least=1)
+        return partial(_to_significant, min(digits, _MOST_DECIMALS))
+    if word != "decimals":
+        raise ValueError(f"round: type must be 'decimals' or 'significant', got {brief(kind)}.")
+    decimals = 0 if is_default(n) else as_whole_number("round", "n", n)
+    decimals = max(-_MOST_DECIMALS, min(decimals, _MOST_DECIMALS))
+    return partial(_to_decimals, decimals) if decimals else nearest_whole
+
+
+def _each_part(formula: Formula, x: Array, out: Array) -> Array:
+    formula(x.real, out.real)
+    formula(x.imag, out.imag)
+    return out
+
+
+def _to_significant(digits: int, x: Array, out: Array) -> Array:
+    with np.errstate(all="ignore"):
+        decimals = digits - 1 - np.floor(np.log10(abs(x), dtype=float))
+    # fmin also gives 0 and NaN, which have no first digit, a count that leaves them as they are.
+    return _to_decimals(np.fmin(decimals, _MOST_DECIMALS).clip(-_MOST_DECIMALS).astype(int), x, out)
+
+
+def _to_decimals(decimals: Any, x: Array, out: Array) -> Array:
+    limits = np.finfo(x.dtype)
+    # Only positive powers of ten are exact. Where one would overflow, the other takes the rest.
+    most = int(limits.maxexp * np.log10(2))
+    up = np.minimum(np.maximum(decimals, np.minimum(decimals + most, 0)), most)
+    with np.errstate(all="ignore"):
+        factor, divisor = (
+            _POWERS_OF_TEN[_MOST_DECIMALS + power].astype(x.dtype) for power in (up, up - decimals)
+        )
+        scaled = x * factor / divisor
+        # From here on a number has no digit to lose, and scaling it back could only change it.
+        has_fraction = abs(scaled) < 2 / limits.eps
+        nearest_whole(scaled, scaled)
+        out[...] = np.where(has_fraction, scaled * divisor / factor, x)
+    return out
