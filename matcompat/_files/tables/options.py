@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matcompat._calling.arguments import named_options, quoted
+from matcompat._files.tables.ranges import is_whole
 
 BLANKS = " "
 
@@ -101,6 +102,30 @@ def delimiter_from(function: str, value: object) -> str:
         f"{function}: 'Delimiter' must be a sign that is no part of a number, such as ';', "
         f"or one of 'comma', 'space', 'tab', 'semi', 'bar', got {value!r}."
     )
+
+
+def flag(function: str, given: Mapping[str, Any], name: str, default: bool) -> bool:
+    value = given.get(name, default)
+    if np.ndim(value) or value not in (True, False):
+        raise TypeError(f"{function}: '{name}' must be True or False, got {value!r}.")
+    return bool(value)
+
+
+def sheet_from(function: str, value: Any) -> str | int | None:
+    if value is None or isinstance(value, str):
+        return value
+    if not is_whole(value, 1):
+        raise ValueError(f"{function}: 'Sheet' is a name, or a number from 1, got {value!r}.")
+    return int(value)
+
+
+def sheet_name_among(names: Sequence[str], wanted: str | int | None) -> str | None:
+    """Choose a sheet by its number from 1, by its exact name, or by its name in any letter case."""
+    if not isinstance(wanted, str):
+        return next(iter(names[(wanted or 1) - 1 :]), None)
+    if wanted in names:
+        return wanted
+    return next((name for name in names if name.casefold() == wanted.casefold()), None)
 
 
 def _texts(given: Mapping[str, Any], name: str) -> tuple[str, ...]:
