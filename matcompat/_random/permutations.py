@@ -123,6 +123,11 @@ def dividerand(
     [[3, 6, 7, 8], [1, 5], [2, 4]]
     """
     count = output_count("dividerand", nargout, 3, 3)
+    if np.size(q) > 1:
+        raise ValueError(
+            "dividerand: q is the number of samples, not the data. For samples in columns, pass "
+            "x.shape[1], and then take x[:, train_ind - 1]."
+        )
     total = as_whole_number("dividerand", "q", q, least=0)
     train, val, _ = set_sizes("dividerand", total, (train_ratio, val_ratio, test_ratio))
     order = _shuffled(total)

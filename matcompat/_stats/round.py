@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -18,8 +18,6 @@ from matcompat._engine.elementwise import map_elements
 
 # More decimals than this, or fewer than its negative, change no result.
 _MOST_DECIMALS = 350
-# Parsed from text, because NumPy's power is not always the nearest double.
-_POWERS_OF_TEN = np.array([float(f"1e{n}") for n in range(-_MOST_DECIMALS, _MOST_DECIMALS + 1)])
 
 
 def round(x: ArrayLike, n: float | None = None, type: str = "decimals") -> Any:
@@ -91,24 +89,36 @@ def _each_part(formula: Formula, x: Array, out: Array) -> Array:
 
 
 def _to_significant(digits: int, x: Array, out: Array) -> Array:
-    with np.errstate(all="ignore"):
-        decimals = digits - 1 - np.floor(np.log10(abs(x), dtype=float))
-    # fmin also gives 0 and NaN, which have no first digit, a count that leaves them as they are.
-    return _to_decimals(np.fmin(decimals, _MOST_DECIMALS).clip(-_MOST_DECIMALS).astype(int), x, out)
+    decimals = np.abs(x, dtype=float)
+    with np.errstate(divide="ignore"):
+        np.floor(np.log10(decimals, decimals), decimals)
+    np.subtract(digits - 1, decimals, decimals)
+    # 0, Inf and NaN have no first digit, and any count leaves them as they are.
+    np.fmax(np.fmin(decimals, _MOST_DECIMALS, decimals), -_MOST_DECIMALS, decimals)
+    return _to_decimals(decimals.astype(np.int16), x, out)
 
 
-def _to_decimals(decimals: Any, x: Array, out: Array) -> Array:
-    limits = np.finfo(x.dtype)
-    # Only positive powers of ten are exact. Where one would overflow, the other takes the rest.
-    most = int(limits.maxexp * np.log10(2))
-    up = np.minimum(np.maximum(decimals, np.minimum(decimals + most, 0)), most)
+def _to_decimals(decimals: int | Array, x: Array, out: Array) -> Array:
+    factor, divisor = (table[_MOST_DECIMALS + decimals] for table in _powers_of_ten(x.dtype))
     with np.errstate(all="ignore"):
-        factor, divisor = (
-            _POWERS_OF_TEN[_MOST_DECIMALS + power].astype(x.dtype) for power in (up, up - decimals)
-        )
-        scaled = x * factor / divisor
+        scaled = x * factor
+        scaled /= divisor
         # From here on a number has no digit to lose, and scaling it back could only change it.
-        has_fraction = abs(scaled) < 2 / limits.eps
-        nearest_whole(scaled, scaled)
-        out[...] = np.where(has_fraction, scaled * divisor / factor, x)
+        stays = ~(abs(scaled) < 2 / np.finfo(x.dtype).eps)
+        originals = x[stays]
+        nearest_whole(scaled, out)
+        out *= divisor
+        out /= factor
+    out[stays] = originals
     return out
+
+
+@cache
+def _powers_of_ten(dtype: np.dtype[Any]) -> list[Array]:
+    """Return 10**decimals as factors and divisors, because only positive powers are exact."""
+    most = int(np.log10(np.finfo(dtype).max))
+    decimals = np.arange(-_MOST_DECIMALS, _MOST_DECIMALS + 1).clip(-most - 1, most + most // 2)
+    # Where one of the two would overflow, the other takes the rest.
+    up = decimals.clip(0, most) - (decimals < -most)
+    # Parsed from text, because NumPy's power is not always the nearest double.
+    return [np.array([float(f"1e{n}") for n in powers], dtype) for powers in (up, up - decimals)]
