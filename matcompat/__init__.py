@@ -11,6 +11,7 @@ from matcompat._process.mapstd import mapstd
 from matcompat._process.processpca import processpca
 from matcompat._process.removeconstantrows import removeconstantrows
 from matcompat._process.removerows import removerows
+from matcompat._process.settings import Settings
 from matcompat._stats.mean import mean
 from matcompat._stats.normalize import normalize
 from matcompat._stats.rescale import rescale
@@ -32,7 +33,7 @@ else:
         "_files.importdata": "importdata",
         "_files.load": "load",
         "_files.mat.values": "ContainerMap DeletedHandle EmptyRow Enumeration FunctionHandle "
-        "InlineInteger InlineName Object ObjectArray StructArray Undecoded",
+        "InlineInteger InlineName Object ObjectArray StructArray TableProperties Undecoded",
         "_files.readmatrix": "readmatrix",
         "_files.readtable": "readtable",
         "_files.save": "save",
@@ -71,6 +72,7 @@ else:
 __all__ = [
     "FileFormatError",
     "MatcompatWarning",
+    "Settings",
     "Struct",
     "disp",
     "display",

@@ -1,4 +1,4 @@
-"""MATLAB's classes and sizes, as NumPy arrays carry them."""
+"""The kinds of array that callers bring, and their classes and sizes as MATLAB names them."""
 
 import sys
 from typing import Any, TypeAlias
@@ -68,6 +68,15 @@ def nan_filled(masked: Any) -> Array:
     values = np.array(masked.data, float_dtype(masked.dtype))
     np.copyto(values, np.nan, where=masked.mask)
     return values
+
+
+def column_values(column: Any) -> Array:
+    """Return a pandas column as an array. Nullable numbers are masked where they are missing."""
+    if column.dtype.kind in NUMERIC_KINDS and hasattr(column.dtype, "numpy_dtype"):
+        values = column.to_numpy(column.dtype.numpy_dtype, na_value=False)
+        missing = np.asarray(column.isna())
+        return np.ma.array(values, mask=missing) if missing.any() else np.asarray(values)
+    return np.asarray(column)
 
 
 def size_text(shape: tuple[int, ...]) -> str:

@@ -38,6 +38,17 @@ def ordered_sum(values):
     return total
 
 
+def matlab_sum(values, elements):
+    """Current MATLAB's sum of a column, in an array of this many elements."""
+    if len(values) < 44:
+        return ordered_sum(values)
+    size = 4096 if elements >= 100_000 else len(values)
+    blocks = [values[start : start + size] for start in range(0, len(values), size)]
+    return ordered_sum(
+        ordered_sum(ordered_sum(block[lane::4]) for lane in range(4)) for block in blocks
+    )
+
+
 def layouts(x):
     """The values of x in every memory layout that callers bring, all read-only."""
     spaced = np.zeros([2 * size for size in x.shape], x.dtype)[(slice(None, None, 2),) * x.ndim]

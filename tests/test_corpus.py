@@ -11,6 +11,7 @@ from tests.support import assert_same, corpus_entries, saved, workspace_checks
 ENTRIES = corpus_entries("workspaces/manifest.json")
 SETTINGS = [(entry["file"], each) for entry in ENTRIES for each in entry["settings"]]
 NETWORKS = [(entry["file"], each["at"]) for entry in ENTRIES for each in entry["networks"]]
+SUMS = [(e["file"], each) for e in corpus_entries("sums/manifest.json") for each in e["checks"]]
 both_orders = pytest.mark.parametrize("order", "CF")
 
 
@@ -41,10 +42,17 @@ def test_apply_and_reverse(file, check, order):
 @both_orders
 @pytest.mark.parametrize(("file", "check"), workspace_checks("zscore"))
 def test_zscore(file, check, order):
-    # The inexact file comes from a release that sums in four lanes.
-    tolerance = 0 if check["exact"] else 1e-14
-    z = zscore(matrix(file, check["x"], order))
-    np.testing.assert_allclose(z, saved(file, check["z"]), rtol=0, atol=tolerance, strict=True)
+    z = zscore(matrix(file, check["x"], order), release=check.get("release"))
+    assert_same(z, saved(file, check["z"]))
+
+
+@both_orders
+@pytest.mark.parametrize(("file", "check"), SUMS)
+def test_sums(corpus, file, check, order):
+    function = getattr(matcompat, check["function"])
+    with np.load(corpus / "sums" / file) as arrays:
+        result = function(np.array(arrays[check["x"]], order=order), release=check["release"])
+        assert_same(result, arrays[check["expected"]].reshape(result.shape))
 
 
 @both_orders

@@ -69,7 +69,7 @@ def test_settings_go_to_matlab_and_come_back(scaler, function, tmp_path):
     file = tmp_path / "ps.mat"
     for stored in (load(file).PS, scipy.io.loadmat(file, squeeze_me=True)["PS"]):
         fitted = scaler.from_settings(stored)
-        assert sorted(fitted.get_params().values()) == [2, 3]
+        assert fitted.get_params() == scaler(2, 3).get_params()
         assert_same(fitted.transform(X), y.T)
         assert list(fitted.settings_) == list(ps)
         for name in ps:
@@ -81,6 +81,22 @@ def test_from_the_three_fields_of_generated_code():
     assert_same(fitted.transform([[2, 4]]), [[2.0, 8.0]])
     with pytest.raises(ValueError, match="belong to mapstd"):
         MapMinMax.from_settings(mapstd(X.T)[1])
+
+
+@pytest.mark.parametrize("shape", [(2,), (1, 2), (2, 1)])
+def test_zscore_from_mu_and_sigma(shape):
+    fitted = ZScore.from_settings(np.reshape([10, 5], shape), np.reshape([2, 0], shape))
+    assert_same(fitted.transform([[14, 6]]), [[2.0, 1.0]])
+    assert_same(fitted.inverse_transform([[2, 1]]), [[14.0, 6.0]])
+
+
+@pytest.mark.parametrize(
+    ("mu", "sigma", "message"),
+    [([1, 2], [1], "1×2 and sigma is 1×1"), (np.eye(2), np.eye(2), "vectors"), (1, -1, "mu first")],
+)
+def test_zscore_refuses_what_is_no_mu_and_sigma(mu, sigma, message):
+    with pytest.raises(ValueError, match=message):
+        ZScore.from_settings(mu, sigma)
 
 
 def test_a_constant_column_is_only_centered_and_comes_back():

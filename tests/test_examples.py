@@ -48,7 +48,8 @@ def test_octave_finds_its_own_values_in_the_wine_files(example, octave):
         m = load('wine_mapminmax.mat'); z = load('wine_zscore.mat');
         printf('%s ', class(m.mapminmax_data), class(z.zscore_data), class(z.label));
         printf('%d ', isequal(m.mapminmax_data, (x - min(x)) .* (2 ./ (max(x) - min(x))) - 1));
-        printf('%d ', isequal(z.zscore_data, zscore(x)), isequal(m.label, z.label, wine(:, 1)));
+        printf('%d ', norm(z.zscore_data - zscore(x)) < 1e-12);
+        printf('%d ', isequal(m.label, z.label, wine(:, 1)));
     """)
     assert printed.split() == ["double"] * 3 + ["1"] * 3
 

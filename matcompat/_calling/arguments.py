@@ -31,10 +31,12 @@ def named_options(
         name = spellings.get(_plain(given))
         if name is None:
             raise TypeError(f"{function}: unknown option '{given}'. {_known(names)}")
+        if is_default(value):
+            continue
         if name in options:
             raise TypeError(f"{function}: '{name}' is given twice. Pass it once.")
         options[name] = value
-    return {name: value for name, value in options.items() if not is_default(value)}
+    return options
 
 
 def name_leading(args: Sequence[Any], names: Iterable[str]) -> list[Any]:
@@ -51,11 +53,14 @@ def name_leading(args: Sequence[Any], names: Iterable[str]) -> list[Any]:
     return [*pairs, *args[len(pairs) // 2 :]]
 
 
-def quoted(names: Iterable[str], limit: int = 20) -> str:
-    """Quote names for a message, and cut a long list short."""
-    texts = [f"'{name}'" for name in names]
-    rest = f" and {len(texts) - limit} more" if len(texts) > limit else ""
-    return ", ".join(texts[:limit]) + rest or "(none)"
+def quoted(names: Iterable[Any], limit: int = 20) -> str:
+    return listed([f"'{name}'" for name in names], limit)
+
+
+def listed(items: Any, limit: int = 20) -> str:
+    """List items for a message, and cut a long list short."""
+    rest = f" and {len(items) - limit} more" if len(items) > limit else ""
+    return ", ".join(map(str, items[:limit])) + rest or "(none)"
 
 
 def _paired(function: str, pairs: Sequence[Any], names: Sequence[str]) -> list[tuple[str, Any]]:

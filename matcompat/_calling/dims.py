@@ -1,17 +1,14 @@
 """MATLAB's dim, vecdim and 'all', which count from 1, as NumPy axes, which count from 0."""
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from matcompat._calling.arguments import is_default
 from matcompat._calling.containers import Data
 from matcompat._calling.numbers import brief
 from matcompat._engine.blocks import Axes
-
-Dim: TypeAlias = ArrayLike | None
 
 
 def axes_from_dim(function: str, dim: Any, data: Data) -> tuple[Axes, bool]:

@@ -1,5 +1,9 @@
 """MATLAB's output counts."""
 
+import dis
+import sys
+from collections import ChainMap
+from types import BuiltinFunctionType, FrameType, ModuleType
 from typing import Any, NoReturn, SupportsIndex
 
 NOT_AN_ARRAY = (
@@ -7,19 +11,64 @@ NOT_AN_ARRAY = (
     "`y, ps = mapminmax(x)`, or ask for y alone: `y = mapminmax(x, nargout=1)`."
 )
 
-
-def check_nargout(function: str, nargout: Any, most: int) -> None:
-    if not isinstance(nargout, int) or not 1 <= nargout <= most:
-        allowed = "1" if most == 1 else f"from 1 to {most}"
-        raise ValueError(f"{function}: nargout must be {allowed} for this call, got {nargout!r}.")
+_PADDING = {dis.opmap["CACHE"], dis.opmap["EXTENDED_ARG"]}
+_UNPACKING = {dis.opmap["UNPACK_SEQUENCE"], dis.opmap["UNPACK_EX"]}
 
 
 def output_count(function: str, nargout: Any, default: int, most: int) -> int:
-    """Return how many outputs to give. Only the public function itself may call this."""
+    """Return how many outputs to give. Only the public function itself may call this.
+
+    Python would unpack the rows of a lone result into `z, mu, sigma`, so that is refused.
+    """
     if nargout is None:
+        caller = sys._getframe(1).f_back
+        if default == 1 and caller and 1 < (names := _unpacked_names(caller)) <= most:
+            raise TypeError(
+                f"{function}: this line takes {names} outputs, but without nargout there is only "
+                f"one, and its rows would be unpacked. Write {function}(..., nargout={names})."
+            )
         return default
-    check_nargout(function, nargout, most)
-    return int(nargout)
+    if not isinstance(nargout, int) or not 1 <= nargout <= most:
+        allowed = "1" if most == 1 else f"from 1 to {most}"
+        raise ValueError(f"{function}: nargout must be {allowed} for this call, got {nargout!r}.")
+    return nargout
+
+
+def _unpacked_names(caller: FrameType) -> int:
+    """Count the names that our result is unpacked into at once, or return 0."""
+    code, following = caller.f_code.co_code, caller.f_lasti + 2
+    while following < len(code) and code[following] in _PADDING:
+        following += 2
+    if following >= len(code) or code[following] not in _UNPACKING:
+        return 0
+    *before, call, unpack = (
+        step
+        for step in dis.get_instructions(caller.f_code)
+        if step.offset <= following and step.opcode not in _PADDING
+    )
+    # In `a, b = list(map(zscore, pair))`, the result that is unpacked is not ours.
+    if not call.opname.startswith("CALL") or _calls_a_builtin(caller, before, call):
+        return 0
+    count = unpack.arg or 0
+    return count if unpack.opname == "UNPACK_SEQUENCE" else sum(divmod(count, 256)) + 1
+
+
+def _calls_a_builtin(
+    caller: FrameType, before: list[dis.Instruction], call: dis.Instruction
+) -> bool:
+    """The name that is called starts where the call starts, in the source."""
+
+    def start(step: dis.Instruction) -> Any:
+        return step.positions and (step.positions.lineno, step.positions.col_offset)
+
+    scope = ChainMap(caller.f_locals, caller.f_globals, caller.f_builtins)
+    called = None
+    for step in before:
+        is_name = isinstance(step.argval, str)
+        if start(step) == start(call) and (is_name or step.opname.startswith("CALL")):
+            names = vars(called) if isinstance(called, ModuleType) else scope
+            called = names.get(step.argval) if is_name else None
+    return isinstance(called, type | BuiltinFunctionType)
 
 
 class Pair(tuple[Any, Any]):

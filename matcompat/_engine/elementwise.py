@@ -37,7 +37,7 @@ def map_elements(
 
 
 def result_array(x: Array, dtype: np.dtype[Any], overwrite: bool) -> Array:
-    """Return room for x's result: x itself, if that is a copy that nobody else holds."""
+    """Return room for x's result: x itself if it is our own copy, which halves the memory."""
     return x if overwrite and x.dtype == dtype else np.empty_like(x, dtype)
 
 

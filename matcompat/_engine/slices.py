@@ -71,26 +71,35 @@ def scale_slices(
     overwrite: bool = False,
 ) -> tuple[Array, Sequence[Array]]:
     """Return x scaled by `formula`, as `dtype`, and the statistics that `fit` keeps."""
-    with np.errstate(all="ignore"):
-        if not isinstance(x, np.ndarray):
-            coefficients, statistics = fit(x, *operands)
-            return map_elements(formula, x, coefficients, dtype), on_dask.unwrap(statistics)
+    if isinstance(x, np.ndarray):
         out = result_array(x, dtype, overwrite)
-        if x.size <= SMALL:
-            coefficients, statistics = fit(x, *operands)
-            return evaluate(formula, x, out, coefficients), statistics
+        return out, scale_into(fit, formula, x, out, axes, operands)
+    with np.errstate(all="ignore"):
+        coefficients, statistics = fit(x, *operands)
+        return map_elements(formula, x, coefficients, dtype), on_dask.unwrap(statistics)
 
-        def scale(group: Array, index: Index) -> Sequence[Any]:
-            coefficients, statistics = fit(group, *parts(operands, index))
-            if group.dtype == dtype and not np.may_share_memory(group, x):
-                _copy_in_source_order(formula(group, group, *coefficients), out[index])
-            elif group.size <= BLOCK:
-                evaluate(formula, group, out[index], coefficients)
-            else:
-                map_into(formula, group, out[index], coefficients)
-            return statistics
 
-        return out, _for_groups(scale, x, axes, float_dtype(x.dtype))
+def scale_into(
+    fit: Fit, formula: Formula, x: Array, out: Array, axes: Axes, operands: Sequence[Any] = ()
+) -> Sequence[Array]:
+    """Write the scaled x into `out`, and return the statistics that `fit` keeps."""
+
+    def scale(group: Array, index: Index) -> Sequence[Any]:
+        coefficients, statistics = fit(group, *parts(operands, index))
+        if group.dtype == out.dtype and not np.may_share_memory(group, x):
+            out[index] = formula(group, group, *coefficients)
+        elif group.size <= BLOCK:
+            evaluate(formula, group, out[index], coefficients)
+        else:
+            map_into(formula, group, out[index], coefficients)
+        return statistics
+
+    with np.errstate(all="ignore"):
+        if x.size > SMALL:
+            return _for_groups(scale, x, axes, float_dtype(x.dtype))
+        coefficients, statistics = fit(x, *operands)
+        evaluate(formula, x, out, coefficients)
+        return statistics
 
 
 def _for_groups(
@@ -151,9 +160,3 @@ def _arranged(group: Array, dtype: np.dtype[Any]) -> Array:
     copy = laid_out(np.empty(group.size, dtype), group.shape, order)
     copy[...] = group
     return copy
-
-
-def _copy_in_source_order(source: Array, target: Array) -> None:
-    # np.copyto would follow the target's layout, whose innermost run may be short.
-    order = memory_order(source)
-    np.positive(source.transpose(order), out=target.transpose(order), order="C")

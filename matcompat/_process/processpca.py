@@ -1,20 +1,29 @@
 """processpca."""
 
-from collections.abc import Mapping
-from typing import Any, ClassVar
+from __future__ import annotations
+
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from matcompat._arrays import DOUBLE, Array, float_dtype, size_text
 from matcompat._calling.numbers import as_real_number
-from matcompat._process.function import ProcessFunction
-from matcompat._process.process import Process
+from matcompat._process.call_forms import run, with_modes
+from matcompat._process.process import PROCESSES, Definition, Process
 from matcompat._process.settings import Fields
 
 _SAMPLES_PER_BLOCK = 2048
 
 
-class PrincipalComponents(Process):
+@with_modes
+def processpca(
+    x: ArrayLike,
+    *args: Any,
+    maxfrac: float | None = None,
+    nargout: int | None = None,
+    **options: Any,
+) -> Any:
     """Rotate the rows to be uncorrelated, and drop those with a variance share below maxfrac.
 
     MATLAB: [Y, PS] = processpca(X, 0.02)    Python: y, ps = processpca(x, 0.02)
@@ -26,6 +35,18 @@ class PrincipalComponents(Process):
     maxfrac : float, optional
         From 0 (the default) up to 1. The call forms are those of `mapminmax`.
 
+    Returns
+    -------
+    y : ndarray
+        One row for each component that is kept, the largest first.
+    ps : Settings
+        MATLAB's struct of settings, for "apply" and "reverse".
+
+    See Also
+    --------
+    pca : Works on columns, and centers them.
+    mapstd
+
     Notes
     -----
     Each component's largest weight is positive. MATLAB's signs follow no known rule.
@@ -35,59 +56,48 @@ class PrincipalComponents(Process):
     >>> processpca([[3, -3], [4, -4]], 0.01, nargout=1).round(12).tolist()
     [[5.0, -5.0]]
     """
-
-    name = "processpca"
-    defaults: ClassVar = {"maxfrac": 0.0}
-    telltale = "transform"
-
-    @classmethod
-    def fit(cls, x: Array, parameters: Mapping[str, Any]) -> dict[str, Any]:
-        maxfrac = as_real_number(cls.name, "maxfrac", parameters["maxfrac"])
-        if not 0 <= maxfrac < 1:
-            raise ValueError(
-                f"processpca: maxfrac is a share of the variance, at least 0 and below 1, "
-                f"got {maxfrac:g}. For 2%, pass 0.02."
-            )
-        _, singular_values, components = np.linalg.svd(_triangular_factor(x))
-        variances = np.square(singular_values / singular_values.max(initial=0))
-        transform = components[~(variances / variances.sum() < maxfrac)]
-        for component in transform:
-            component *= np.sign(component[abs(component).argmax()])
-        return {
-            "name": "processpca",
-            "xrows": np.float64(len(x)),
-            "maxfrac": np.float64(maxfrac),
-            "yrows": np.float64(len(transform)),
-            "transform": transform,
-            "inverseTransform": transform.T.copy(),
-            "no_change": np.bool_(not len(x)),
-        }
-
-    def __init__(self, ps: Fields) -> None:
-        self.xrows, self.yrows = ps.count("xrows"), ps.count("yrows")
-        self.transform = ps.matrix("transform", (self.yrows, self.xrows))
-        self.inverse = self.transform.T
-        if "inverseTransform" in ps:
-            self.inverse = ps.matrix("inverseTransform", (self.xrows, self.yrows))
-        self.no_change = ps.is_set("no_change")
-
-    def apply(self, x: Array) -> Array:
-        return _product(self.transform, x)
-
-    def reverse(self, y: Array) -> Array:
-        return _product(self.inverse, y)
-
-    def dy_dx(self, x: Array) -> Array:
-        return self.transform
-
-    def dx_dy(self, x: Array) -> Array:
-        return self.inverse
+    return run(processpca, x, args, nargout, options, maxfrac=maxfrac)
 
 
-def _product(matrix: Array, x: Array) -> Array:
-    dtype = float_dtype(x.dtype)
-    product: Array = np.matmul(matrix, x, dtype=dtype)
-    return product
+def _fit(x: Array, maxfrac: Any = 0.0) -> dict[str, Any]:
+    maxfrac = as_real_number("processpca", "maxfrac", maxfrac)
+    if not 0 <= maxfrac < 1:
+        raise ValueError(
+            f"processpca: maxfrac is a share of the variance, at least 0 and below 1, "
+            f"got {maxfrac:g}. For 2%, pass 0.02."
+        )
+    _, singular_values, components = np.linalg.svd(_triangular_factor(x))
+    variances = np.square(singular_values / singular_values.max(initial=0))
+    transform = components[~(variances / variances.sum() < maxfrac)]
+    for component in transform:
+        component *= np.sign(component[abs(component).argmax()])
+    return {
+        "name": "processpca",
+        "xrows": np.float64(len(x)),
+        "maxfrac": np.float64(maxfrac),
+        "yrows": np.float64(len(transform)),
+        "transform": transform,
+        "inverseTransform": transform.T.copy(),
+        "no_change": np.bool_(not len(x)),
+    }
+
+
+def _read(ps: Fields) -> Process:
+    xrows, yrows = ps.count("xrows"), ps.count("yrows")
+    transform = ps.matrix("transform", (yrows, xrows))
+    inverse = transform.T
+    if "inverseTransform" in ps:
+        inverse = ps.matrix("inverseTransform", (xrows, yrows))
+    return Process(
+        ps,
+        xrows,
+        yrows,
+        no_change=ps.is_set("no_change"),
+        apply=lambda x: np.matmul(transform, x, dtype=float_dtype(x.dtype)),
+        reverse=lambda y: np.matmul(inverse, y, dtype=float_dtype(y.dtype)),
+        dy_dx=lambda x: transform,
+        dx_dy=lambda x: inverse,
+    )
 
 
 def _triangular_factor(x: Array) -> Array:
@@ -109,4 +119,4 @@ def _triangular_factor(x: Array) -> Array:
     return factor
 
 
-processpca = ProcessFunction(PrincipalComponents)
+PROCESSES["processpca"] = Definition("processpca", _fit, _read, identifying_field="transform")

@@ -5,7 +5,9 @@ from typing import Any
 import numpy as np
 
 from matcompat._arrays import Array, size_text
+from matcompat._calling.arguments import quoted
 from matcompat._calling.containers import Data, as_data
+from matcompat._calling.labels import Labels
 from matcompat._calling.numbers import require_real
 from matcompat._errors import warn
 
@@ -21,11 +23,33 @@ def read_samples(function: str, name: str, value: Any, lazy: bool = False) -> Da
     return data
 
 
+def in_row_order(function: str, name: str, data: Data, labels: Labels) -> Data:
+    """Put labelled data in the order of the variables that were fitted, or refuse it."""
+    rows, columns = data.labels
+    if labels is None or columns is None:
+        return data
+    if rows is None:
+        # A Series is one sample of several variables, or the samples of a single one.
+        return data.ordered_as(function, name, int(len(labels) > 1), labels, "the fitted rows")
+    if len(columns) == len(labels) and columns.isin(labels).all() and not rows.isin(labels).all():
+        raise ValueError(
+            f"{function}: the variables {quoted(labels)} are the columns of {name}, "
+            f"but must be its rows. Pass {name}.T."
+        )
+    return data.ordered_as(function, name, 0, labels, "the fitted rows")
+
+
 def with_rows(
-    function: str, name: str, data: Data, rows: int, who_takes: str, broadcasts: bool = False
+    function: str,
+    name: str,
+    data: Data,
+    rows: int,
+    who_takes: str,
+    broadcasts: bool = False,
+    labels: Labels = None,
 ) -> tuple[Array, bool]:
     """Return the data as a matrix of `rows` rows, and whether it is one 1-D sample."""
-    values = data.values
+    values = (data if labels is None else in_row_order(function, name, data, labels)).values
     height, width = values.shape
     if height == rows or (broadcasts and rows == 1):
         return values, False
@@ -63,6 +87,22 @@ def time_steps(function: str, cell: Any) -> list[Any]:
             f"{size_text(cell.shape)}. Pass each of its rows on its own."
         )
     return list(cell.flat)
+
+
+def joined_steps(function: str, cell: Any) -> Data:
+    """Return the matrices of a cell side by side. Labelled rows take the first one's order."""
+    steps = [read_samples(function, "x", item) for item in time_steps(function, cell)]
+    labels = next((step.labels[0] for step in steps if step.labels[0] is not None), None)
+    matrices = [in_row_order(function, "x", step, labels).values for step in steps]
+    if len({len(matrix) for matrix in matrices}) > 1:
+        sizes = ", ".join(dict.fromkeys(size_text(matrix.shape) for matrix in matrices))
+        raise ValueError(
+            f"{function}: the matrices of a cell need equal row counts, got {sizes}. "
+            "Rows are variables, and columns are samples."
+        )
+    data = Data(np.hstack(matrices) if matrices else np.empty((0, 0)))
+    data.labels = labels, None
+    return data
 
 
 def same_cell(cell: Any, items: list[Any]) -> Any:

@@ -10,30 +10,29 @@ from matcompat._process.process import Process
 from matcompat._process.settings import Fields
 
 
-class RowSelection(Process):
-    """A subclass names its two index fields, and sets `filling` for the removed rows."""
+def read_selection(ps: Fields, keep: str, remove: str, constants: str | None = None) -> Process:
+    """The arguments name fields of `ps`. Without constants, reverse fills in NaN."""
+    xrows = ps.count("xrows")
+    kept, removed = ps.positions(keep, xrows), ps.positions(remove, xrows)
+    rows = np.concatenate([kept, removed])
+    if len(rows) != xrows or not np.bincount(rows, minlength=xrows).all():
+        raise ps.invalid(f"ps.{keep} and ps.{remove} must list each row once between them")
+    filling: Any = np.nan if constants is None else ps.column(constants, len(removed))
 
-    sources: Array
-    filling: Any = np.nan
-
-    def __init__(self, ps: Fields, keep: str, remove: str) -> None:
-        self.xrows = ps.count("xrows")
-        self.sources = ps.positions(keep, self.xrows)
-        self.removed = ps.positions(remove, self.xrows)
-        self.yrows = len(self.sources)
-        rows = np.concatenate([self.sources, self.removed])
-        if len(rows) != self.xrows or not np.bincount(rows, minlength=self.xrows).all():
-            raise ps.invalid(f"ps.{keep} and ps.{remove} must list each row once between them")
-        self.no_change = ps.is_set("no_change")
-
-    def apply(self, x: Array) -> Array:
-        return take_rows(x, self.sources)
-
-    def reverse(self, y: Array) -> Array:
-        x = np.empty_like(y, float_dtype(y.dtype), shape=(self.xrows, y.shape[1]))
-        x[self.sources] = y
-        x[self.removed] = self.filling
+    def reverse(y: Array) -> Array:
+        x = np.empty_like(y, float_dtype(y.dtype), shape=(xrows, y.shape[1]))
+        x[kept] = y
+        x[removed] = filling
         return x
 
-    def dy_dx(self, x: Array) -> Array:
-        return self.apply(np.eye(self.xrows))
+    return Process(
+        ps,
+        xrows,
+        yrows=len(kept),
+        no_change=ps.is_set("no_change"),
+        apply=lambda x: take_rows(x, kept),
+        reverse=reverse,
+        dy_dx=lambda x: np.eye(xrows)[kept],
+        dx_dy=lambda x: np.eye(xrows)[:, kept],
+        sources=kept,
+    )

@@ -1,20 +1,41 @@
 """Settings structs: the ones that a fit returns, and reading anyone's."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from matcompat._arrays import DOUBLE, Array, size_text
+from matcompat._calling.labels import Labels
 from matcompat._calling.numbers import as_numbers, as_real_number, brief, require_real
 from matcompat._calling.structs import fits_shape
 from matcompat._struct import Struct
 
 
 class Settings(Struct):
-    """Fitted settings: a Struct that takes no new field, so that a misspelt one is an error."""
+    """The settings that a process function returns: a Struct with MATLAB's fields.
 
-    __slots__ = ()
+    It takes no new field, so that a misspelt one is an error. If the data was a DataFrame, the
+    settings also remember its row labels. Those are not a field, so `save` leaves them out.
+    """
+
+    __slots__ = ("_labels",)
+    __module__ = "matcompat"
+
+    @classmethod
+    def fitted(cls, fields: dict[str, Any], labels: Labels) -> Self:
+        settings = cls.of_class("struct", fields)
+        object.__setattr__(settings, "_labels", labels)
+        return settings
+
+    def copy(self) -> Self:
+        """Return a shallow copy, as `dict.copy` does."""
+        return type(self).fitted(dict(vars(self)), labels_of(self))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # As a list, the labels open in any version of pandas, and without it.
+        labels = labels_of(self)
+        return type(self).fitted, ({}, None if labels is None else list(labels)), vars(self)
 
     def __setitem__(self, name: str, value: Any) -> None:
         if name not in vars(self):
@@ -23,6 +44,11 @@ class Settings(Struct):
                 "To add one, work on a plain copy: Struct(ps)."
             )
         super().__setitem__(name, value)
+
+
+def labels_of(settings: Any) -> Labels:
+    """Return the labels of the rows that settings were fitted to, if they had any."""
+    return getattr(settings, "_labels", None) if type(settings) is Settings else None
 
 
 class UnknownFieldError(ValueError, AttributeError):
@@ -37,11 +63,12 @@ def index_row(positions: Array) -> Array:
 class Fields:
     """Reads the fields of one function's settings, whatever shape or class they are stored in."""
 
-    __slots__ = ("fields", "function")
+    __slots__ = ("fields", "function", "labels")
 
-    def __init__(self, function: str, fields: Mapping[str, Any]) -> None:
+    def __init__(self, function: str, fields: Mapping[str, Any], labels: Labels) -> None:
         self.function = function
         self.fields = fields
+        self.labels = labels
 
     def __contains__(self, name: str) -> bool:
         return name in self.fields

@@ -6,52 +6,63 @@ from typing import Any
 import numpy as np
 
 from matcompat._arrays import Array, float_dtype
-from matcompat._engine.blocks import Axes, Formula, slice_length
-from matcompat._engine.on_dask import may_be_true, pointwise
-from matcompat._engine.reductions import extrema, total
+from matcompat._engine.blocks import Formula, slice_length
+from matcompat._engine.on_dask import is_dask, may_be_true, pointwise
+from matcompat._engine.reductions import extrema
+from matcompat._engine.sums import Summation, total
 
-# Rounding leaves a constant slice a deviation below n * eps times its mean. Sums longer than
-# 10,000 terms are blocked, so this covers every length with a wide margin.
+# Rounding leaves a constant slice a deviation below n * eps times its mean. Long sums are taken
+# in blocks, so this covers every length with a wide margin.
 _CONSTANT_RESIDUE = 1e-9
+# Squares lose digits below this deviation. A factor of 2**600 brings any data back into range.
+_LEAST_DEVIATION = 1e-150
+_SAFE_FACTOR = 2.0**600
 
 
-def slice_mean(x: Array, axes: Axes, omit_nan: bool, weights: Array | None = None) -> Array:
+def slice_mean(x: Array, order: Summation, omit_nan: bool, weights: Array | None = None) -> Array:
     term, operands = (None, ()) if weights is None else (_weighted, (weights,))
-    sums, has_gaps = known_total(x, axes, omit_nan, term, operands)
-    return _quotient(sums, _count(x, axes, has_gaps, weights))
+    sums, has_gaps = known_total(x, order, omit_nan, term, operands)
+    return _quotient(sums, _count(x, order, has_gaps, weights))
 
 
-def mean_and_std(x: Array, axes: Axes, flag: int, omit_nan: bool) -> tuple[Array, Array]:
+def mean_and_std(x: Array, order: Summation, flag: int, omit_nan: bool) -> tuple[Array, Array]:
     """Divide by n - 1 for flag 0, and by n for flag 1."""
-    sums, has_gaps = known_total(x, axes, omit_nan, None, ())
-    count = _count(x, axes, has_gaps)
+    sums, has_gaps = known_total(x, order, omit_nan, None, ())
+    count = _count(x, order, has_gaps)
     mean = _quotient(sums, count)
-    squares = total(x, axes, skipping_nan(_squared) if has_gaps else _squared, (mean,))
+    squares = total(x, order, skipping_nan(_squared) if has_gaps else _squared, (mean,))
     # One value has no spread (0/1), and no value has no deviation (0/0).
     divisor = count if flag else count - (count > 1) * 1.0
     return mean, np.sqrt(squares / divisor)
 
 
 def weighted_mean_and_std(
-    x: Array, axes: Axes, weights: Array, omit_nan: bool
+    x: Array, order: Summation, weights: Array, omit_nan: bool
 ) -> tuple[Array, Array]:
-    whole = _count(x, axes, omit_nan, weights)
+    whole = _count(x, order, omit_nan, weights)
     share, spread = _share, _share_of_square
     if omit_nan:
         share, spread = skipping_nan(share), skipping_nan(spread)
     nan_if_no_weight = whole / whole
-    mean = total(x, axes, share, (weights, whole)) * nan_if_no_weight
-    return mean, np.sqrt(total(x, axes, spread, (weights, whole, mean))) * nan_if_no_weight
+    mean = total(x, order, share, (weights, whole)) * nan_if_no_weight
+    return mean, np.sqrt(total(x, order, spread, (weights, whole, mean))) * nan_if_no_weight
 
 
-def center_and_spread(x: Array, axes: Axes, flag: int, omit_nan: bool) -> tuple[Array, Array]:
+def center_and_spread(x: Array, order: Summation, flag: int, omit_nan: bool) -> tuple[Array, Array]:
     """Return mean and deviation in x's class, without rounding residue in constant slices."""
-    mean, deviation = mean_and_std(x, axes, flag, omit_nan)
-    # A deviation is infinite when the sum or the squares of a large constant overflow.
-    suspect = (deviation <= _CONSTANT_RESIDUE * abs(mean)) | np.isinf(deviation)
+    mean, deviation = mean_and_std(x, order, flag, omit_nan)
+    is_extreme = (deviation < _LEAST_DEVIATION) | np.isinf(deviation)
+    suspect = is_extreme | (deviation <= _CONSTANT_RESIDUE * abs(mean))
     if may_be_true(suspect):
-        low, high = extrema(x, axes)
+        low, high = extrema(x, order.axes)
         constant = suspect & (low == high)
+        lost = is_extreme & ~constant
+        # On Dask, every call would have to pay for these passes.
+        if not is_dask(x) and lost.any():
+            factor = np.where(lost, np.where(deviation < 1, _SAFE_FACTOR, 1 / _SAFE_FACTOR), 1)
+            mean, deviation = (
+                each / factor for each in mean_and_std(x * factor, order, flag, omit_nan)
+            )
         mean, deviation = np.where(constant, low, mean), np.where(constant, 0.0, deviation)
     return in_class_of(x, mean), in_class_of(x, deviation)
 
@@ -95,20 +106,20 @@ def _zero_where_nan(term: Formula | None, x: Array, out: Array, *operands: Any) 
 
 
 def known_total(
-    x: Array, axes: Axes, omit_nan: bool, term: Formula | None, operands: tuple[Any, ...]
+    x: Array, order: Summation, omit_nan: bool, term: Formula | None, operands: tuple[Any, ...]
 ) -> tuple[Array, bool]:
     """Return sums, and whether any NaN had to be left out of them."""
-    sums = total(x, axes, term, operands)
+    sums = total(x, order, term, operands)
     if omit_nan and may_be_true(np.isnan(sums)):
-        return total(x, axes, skipping_nan(term), operands), True
+        return total(x, order, skipping_nan(term), operands), True
     return sums, False
 
 
-def _count(x: Array, axes: Axes, omit_nan: bool, weights: Array | None = None) -> Any:
+def _count(x: Array, order: Summation, omit_nan: bool, weights: Array | None = None) -> Any:
     """Return the number of values that count in each slice, or their total weight."""
     if omit_nan:
-        return total(x, axes, _known_weight, (1.0 if weights is None else weights,))
-    return float(slice_length(x.shape, axes)) if weights is None else total(weights, axes)
+        return total(x, order, _known_weight, (1.0 if weights is None else weights,))
+    return float(slice_length(x.shape, order.axes)) if weights is None else total(weights, order)
 
 
 def _quotient(sums: Array, count: Any) -> Array:

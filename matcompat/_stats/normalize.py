@@ -1,5 +1,7 @@
 """normalize."""
 
+from __future__ import annotations
+
 from typing import Any, Literal, overload
 
 import numpy as np
@@ -8,29 +10,38 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import Array, float_dtype
 from matcompat._calling.containers import Data, as_data
 from matcompat._calling.dims import axes_from_dim, is_single_dim
+from matcompat._calling.hints import FrameOrDask
 from matcompat._calling.numbers import require_real
-from matcompat._calling.outputs import check_nargout
+from matcompat._calling.operands import as_operand
+from matcompat._calling.outputs import output_count
 from matcompat._engine.blocks import Axes
 from matcompat._engine.on_dask import is_dask
 from matcompat._engine.reductions import extrema
 from matcompat._engine.slices import scale_slices
+from matcompat._engine.sums import Summation
 from matcompat._stats.moments import divide, in_class_of, standardize
 from matcompat._stats.normalize_methods import Recipe, parse_methods
 from matcompat._stats.rescale import map_range, range_operands
 from matcompat._stats.summaries import NEED_A_SORT, summarize
+from matcompat._stats.summation import summation_of
+from matcompat._stats.table_variables import TABLE_OPTIONS, TableVariables
 
 
 @overload
-def normalize(a: ArrayLike, *args: Any, nargout: Literal[1] = 1, **keywords: Any) -> Any: ...
+def normalize(a: FrameOrDask, *args: Any, **options: Any) -> Any: ...
+@overload
+def normalize(a: ArrayLike, *args: Any, nargout: Literal[1] = 1, **options: Any) -> Array: ...
 @overload
 def normalize(
-    a: ArrayLike, *args: Any, nargout: Literal[2], **keywords: Any
-) -> tuple[Any, Any]: ...
+    a: ArrayLike, *args: Any, nargout: Literal[2], **options: Any
+) -> tuple[Array, Array]: ...
 @overload
 def normalize(
-    a: ArrayLike, *args: Any, nargout: Literal[3], **keywords: Any
-) -> tuple[Any, Any, Any]: ...
-def normalize(a: ArrayLike, *args: Any, nargout: int = 1, **keywords: Any) -> Any:
+    a: ArrayLike, *args: Any, nargout: Literal[3], **options: Any
+) -> tuple[Array, Array, Array]: ...
+def normalize(
+    a: Any, *args: Any, nargout: int | None = None, release: str | None = None, **options: Any
+) -> Any:
     """Return (a - c) / s for each column, with c and s chosen by a method. NaN is skipped.
 
     MATLAB: N = normalize(A, 2, 'range', [-1 1])    Python: n = normalize(a, 2, "range", [-1, 1])
@@ -50,8 +61,26 @@ def normalize(a: ArrayLike, *args: Any, nargout: int = 1, **keywords: Any) -> An
         - "range": [0, 1] or another interval
         - "center": "mean", "median" or numbers
         - "medianiqr"
-    nargout : 1, 2 or 3
-        How many of n, c and s to return.
+    DataVariables : names, indices from 1, logicals or a function, optional
+        A name-value pair: the columns of a DataFrame to normalize. The others pass through.
+    ReplaceValues : bool, optional
+        A name-value pair. With False, the results are added as columns named `name_normalized`.
+    nargout : 1, 2 or 3, optional
+        How many of n, c and s to return. The default is 1.
+    release : str, optional
+        A release of MATLAB, such as "R2019b", whose last bits to give. MATLAB changed the order
+        of its sums in R2020b, and the default is the order since then.
+
+    Returns
+    -------
+    n : ndarray
+        The normalized data, in the size and the kind of container of a.
+    c, s : ndarray
+        The centers and the scales, in the shape that `mean` gives, or as you passed them.
+
+    See Also
+    --------
+    zscore, rescale, mapminmax
 
     Examples
     --------
@@ -59,21 +88,27 @@ def normalize(a: ArrayLike, *args: Any, nargout: int = 1, **keywords: Any) -> An
     >>> normalize([40, 0], "center", c, "scale", s).tolist()
     [2.0, -2.0]
     """
-    check_nargout("normalize", nargout, 3)
-    dim, recipe = parse_methods(args, keywords)
+    keep = output_count("normalize", nargout, 1, 3) - 1
+    recipe, options = parse_methods(args, {**options, "release": release})
+    dim, table = options.get("dim"), None
     if dim is not None and not is_single_dim(dim):
         raise ValueError(
             "normalize: dim must be one dimension, not a list or 'all'. "
             "zscore and rescale can work on the whole array."
         )
+    if table_options := {name: options[name] for name in TABLE_OPTIONS if name in options}:
+        table = TableVariables(a, table_options)
+        a, dim = table.chosen, 1 if dim is None else dim
     data = as_data("normalize", "a", a)
     axes, pooled = axes_from_dim("normalize", dim, data)
+    order = summation_of("normalize", data.values, axes, options.get("release"))
     if recipe.interval is not None:
-        n, statistics = _to_range(data, axes, recipe.interval, nargout - 1)
-        outputs = [data.restore_statistic(each, pooled) for each in statistics]
+        n, statistics = _to_range(data, axes, recipe.interval, keep)
+        outputs = [data.restore_statistic(each, axes, pooled) for each in statistics]
     else:
-        n, outputs = _center_and_scale(data, axes, pooled, recipe, nargout - 1)
-    return data.restore(n) if nargout == 1 else (data.restore(n), *outputs)
+        n, outputs = _center_and_scale(data, order, pooled, recipe, keep)
+    result = data.restore(n) if table is None else table.merged(data.restore(n))
+    return (result, *outputs) if keep else result
 
 
 def _to_range(
@@ -96,10 +131,11 @@ def _to_range(
 
 
 def _center_and_scale(
-    data: Data, axes: Axes, pooled: bool, recipe: Recipe, keep: int
+    data: Data, order: Summation, pooled: bool, recipe: Recipe, keep: int
 ) -> tuple[Array, list[Any]]:
     """Each of the recipe's two sources is a statistic's name, the caller's numbers, or None."""
-    x = data.values
+    x, axes = data.values, order.axes
+    per_row = axes == (1,) and len(x) > 1
     sources = (recipe.center, recipe.scale)
     names = {source for source in sources if isinstance(source, str)}
     if sorted_statistics := names & NEED_A_SORT:
@@ -107,7 +143,7 @@ def _center_and_scale(
     given = [
         None
         if source is None or isinstance(source, str)
-        else data.operand("normalize", name, source)
+        else as_operand("normalize", name, source, data, per_row)
         for name, source in zip(("center", "scale"), sources, strict=True)
     ]
     dtype = float_dtype(x.dtype)
@@ -116,7 +152,7 @@ def _center_and_scale(
     kept = [index for index in range(keep) if isinstance(sources[index], str)]
 
     def fit(group: Array, *numbers: Any) -> tuple[list[Any], list[Any]]:
-        found = summarize(group, axes, names, recipe.p)
+        found = summarize(group, order, names, recipe.p)
         operands = [
             found[source] if isinstance(source, str) else in_class_of(group, number)
             for source, number in zip(sources, numbers, strict=True)
@@ -134,7 +170,7 @@ def _center_and_scale(
         neutral[index] if sources[index] is None else sources[index] for index in range(keep)
     ]
     for index, statistic in zip(kept, statistics, strict=True):
-        outputs[index] = data.restore_statistic(statistic, pooled)
+        outputs[index] = data.restore_statistic(statistic, axes, pooled)
     return n, outputs
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from matcompat._calling.arguments import is_default, named_options, quoted
 from matcompat._calling.dims import refuse_numpy_keywords
 from matcompat._calling.numbers import as_numbers, brief
+from matcompat._stats.table_variables import TABLE_OPTIONS
 
 # Each method's named types, with the default first.
 _TYPES = {
@@ -18,7 +19,8 @@ _TYPES = {
     "center": ("mean", "median"),
     "medianiqr": (),
 }
-_KEYWORDS = ("dim", "method", "methodtype", *_TYPES)
+_OPTIONS = ("release", *TABLE_OPTIONS)
+_KEYWORDS = ("dim", "method", "methodtype", *_TYPES, *_OPTIONS)
 
 
 class Recipe(NamedTuple):
@@ -30,15 +32,17 @@ class Recipe(NamedTuple):
     interval: tuple[float, float] | None = None
 
 
-def parse_methods(args: Sequence[Any], keywords: Mapping[str, Any]) -> tuple[Any, Recipe]:
-    """Return the call's dim and what to do to each slice."""
+def parse_methods(
+    args: Sequence[Any], keywords: Mapping[str, Any]
+) -> tuple[Recipe, dict[str, Any]]:
+    """Return what to do to each slice, and the call's dim, release and table options."""
     refuse_numpy_keywords("normalize", keywords)
-    words = list(args)
-    has_dim = words and (not isinstance(words[0], str) or words[0].lower() == "all")
-    options = named_options(
-        "normalize", ["dim", words.pop(0)] if has_dim else [], keywords, _KEYWORDS
-    )
-    dim = options.pop("dim", None)
+    first_pair = next((place for place, word in enumerate(args) if _is_option(word)), len(args))
+    words, pairs = list(args[:first_pair]), list(args[first_pair:])
+    if words and (not isinstance(words[0], str) or words[0].lower() == "all"):
+        pairs = ["dim", words.pop(0), *pairs]
+    options = named_options("normalize", pairs, keywords, _KEYWORDS)
+    others = {name: options.pop(name) for name in ("dim", *_OPTIONS) if name in options}
     words += [options.pop(name) for name in ("method", "methodtype") if name in options]
     for pair in options.items():
         words += pair
@@ -54,7 +58,11 @@ def parse_methods(args: Sequence[Any], keywords: Mapping[str, Any]) -> tuple[Any
             raise ValueError(f"normalize: '{method}' is given twice. Pass it once.")
         kind = words.pop(0) if words and not _is_method(words[0]) else None
         methods[method.lower()] = _checked_type(method.lower(), kind)
-    return dim, _recipe(methods or {"zscore": "std"})
+    return _recipe(methods or {"zscore": "std"}), others
+
+
+def _is_option(word: Any) -> bool:
+    return isinstance(word, str) and word.lower() in map(str.lower, _OPTIONS)
 
 
 def _is_method(word: Any) -> bool:

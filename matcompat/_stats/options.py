@@ -1,4 +1,4 @@
-"""The arguments that the statistics share: flags, weights and trailing words."""
+"""The arguments that the statistics share: flags, trailing words and the release."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -6,12 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._arrays import Array, size_text
 from matcompat._calling.arguments import named_options, quoted
-from matcompat._calling.containers import Data, as_data
-from matcompat._calling.dims import is_single_dim, refuse_numpy_keywords
+from matcompat._calling.dims import refuse_numpy_keywords
 from matcompat._calling.numbers import brief
-from matcompat._engine.blocks import Axes, slice_length
 
 MISSING_FLAGS = ("includenan", "includemissing", "omitnan", "omitmissing")
 
@@ -20,6 +17,7 @@ def parse_options(
     function: str,
     args: Sequence[Any],
     keywords: Mapping[str, Any],
+    release: str | None,
     positional: Sequence[str],
     words: Mapping[str, Sequence[str]],
     named: Sequence[str] = (),
@@ -29,9 +27,9 @@ def parse_options(
     `words` maps the keyword for a kind of word to its choices.
     """
     if not args and not keywords:
-        return {}
+        return {"release": release}
     refuse_numpy_keywords(function, keywords)
-    names = [*positional, *words, *named]
+    names = [*positional, *words, *named, "release"]
     kind_of_word = {word: kind for kind, choices in words.items() for word in choices}
     slots = list(positional)
     pairs: list[Any] = []
@@ -53,7 +51,7 @@ def parse_options(
                 f"the options are {quoted(['all', *kind_of_word, *named])}."
             )
         slots.clear()
-    options = named_options(function, pairs, keywords, names)
+    options = named_options(function, pairs, {**keywords, "release": release}, names)
     for kind in words.keys() & options.keys():
         if str(options[kind]).lower() not in words[kind]:
             raise ValueError(
@@ -82,23 +80,3 @@ def as_flag(function: str, name: str, value: Any) -> int:
         f"{function}: {name} must be 0 (divide by n-1) or 1 (divide by n), got {brief(value)}. "
         f"A dimension comes after it, as in {function}(x, 0, {dim})."
     )
-
-
-def as_weights(function: str, value: Any, data: Data, dim: Any, axes: Axes, whole: bool) -> Array:
-    """Return weights that lie along the slices. With `whole`, they may have the data's size."""
-    if not is_single_dim(dim):
-        raise ValueError(f"{function}: weights need one dimension, not a list of them or 'all'.")
-    weights = as_data(function, "weights", value, lazy=False).values
-    shape = data.values.shape
-    length = slice_length(shape, axes)
-    if weights.size == length == max(weights.shape):
-        weights = weights.reshape([length if axis in axes else 1 for axis in range(len(shape))])
-    elif not whole or weights.shape != shape:
-        raise ValueError(
-            f"{function}: the weights are {size_text(weights.shape)}, but each slice of the "
-            f"{size_text(shape)} data has {length} elements. Pass a vector of {length} weights"
-            f"{', or an array of the size of the data' if whole else ''}."
-        )
-    if weights.dtype.kind == "c" or not weights.min() >= 0:
-        raise ValueError(f"{function}: weights must be real and nonnegative, and not NaN.")
-    return weights.astype(np.float64, copy=False)

@@ -1,7 +1,9 @@
 """rescale, and the slope-and-intercept map that `normalize` 'range' shares."""
 
+from __future__ import annotations
+
 from functools import partial
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +11,9 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import Array, float_dtype
 from matcompat._calling.arguments import name_leading, named_options
 from matcompat._calling.containers import as_data
+from matcompat._calling.hints import FrameOrDask
 from matcompat._calling.numbers import require_real
+from matcompat._calling.operands import as_operand
 from matcompat._engine.blocks import Formula
 from matcompat._engine.elementwise import map_elements
 from matcompat._engine.on_dask import may_be_true, pointwise, wrap
@@ -19,7 +23,11 @@ from matcompat._engine.slices import measure_slices
 _NAMES = ("l", "u", "InputMin", "InputMax")
 
 
-def rescale(a: ArrayLike, *args: Any, **keywords: Any) -> Any:
+@overload
+def rescale(a: FrameOrDask, *args: Any, **options: Any) -> Any: ...
+@overload
+def rescale(a: ArrayLike, *args: Any, **options: Any) -> Array: ...
+def rescale(a: Any, *args: Any, **options: Any) -> Any:
     """Map the whole array's range onto [l, u].
 
     MATLAB: R = rescale(A, -1, 1, 'InputMin', min(A))
@@ -34,12 +42,22 @@ def rescale(a: ArrayLike, *args: Any, **keywords: Any) -> Any:
         Name-value pairs: the bounds that `a` is clipped to, by default its own extremes.
         In all four, a row holds one bound per column, and a column one per row.
 
+    Returns
+    -------
+    r : ndarray
+        The rescaled data, in the size and the kind of container of a.
+
+    See Also
+    --------
+    normalize : Its method "range" rescales each column.
+    mapminmax : Rescales each row, and returns settings for new data.
+
     Examples
     --------
     >>> rescale([10, 20, 50]).tolist()
     [0.0, 0.25, 1.0]
     """
-    options = _parse(args, keywords)
+    options = _parse(args, options)
     data = as_data("rescale", "a", a)
     x = data.values
     require_real("rescale", "a", x)
@@ -47,7 +65,7 @@ def rescale(a: ArrayLike, *args: Any, **keywords: Any) -> Any:
     with np.errstate(all="ignore"):
         bounds: dict[str, Any] = {"l": dtype.type(0), "u": dtype.type(1)}
         for name, value in options.items():
-            bound = data.operand("rescale", name, value)
+            bound = as_operand("rescale", name, value, data)
             require_real("rescale", name, bound)
             bounds[name] = bound.astype(dtype, copy=False)
         if "InputMin" not in options or "InputMax" not in options:

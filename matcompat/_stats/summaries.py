@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from matcompat._arrays import Array
-from matcompat._engine.blocks import Axes
 from matcompat._engine.ranks import first, quantiles
 from matcompat._engine.reductions import extrema
+from matcompat._engine.sums import Summation
 from matcompat._stats.moments import (
     center_and_spread,
     in_class_of,
@@ -22,15 +22,15 @@ from matcompat._stats.moments import (
 NEED_A_SORT = frozenset({"median", "mad", "iqr"})
 
 
-def summarize(x: Array, axes: Axes, names: set[str], p: float) -> dict[str, Array]:
+def summarize(x: Array, order: Summation, names: set[str], p: float) -> dict[str, Array]:
     """Return at least the named statistics of each slice, sharing the passes that they can."""
-    found = {}
+    found, axes = {}, order.axes
     if "exact std" in names:
-        found["mean"], found["exact std"] = center_and_spread(x, axes, 0, omit_nan=True)
+        found["mean"], found["exact std"] = center_and_spread(x, order, 0, omit_nan=True)
     elif "std" in names:
-        found["mean"], found["std"] = mean_and_std(x, axes, 0, omit_nan=True)
+        found["mean"], found["std"] = mean_and_std(x, order, 0, omit_nan=True)
     elif "mean" in names:
-        found["mean"] = slice_mean(x, axes, omit_nan=True)
+        found["mean"] = slice_mean(x, order, omit_nan=True)
     if "iqr" in names:
         low, found["median"], high = quantiles(x, axes, (0.25, 0.5, 0.75))
         found["iqr"] = high - low
@@ -41,14 +41,14 @@ def summarize(x: Array, axes: Axes, names: set[str], p: float) -> dict[str, Arra
     if "first" in names:
         found["first"] = first(x, axes)
     if "norm" in names:
-        found["norm"] = _norm(x, axes, p)
+        found["norm"] = _norm(x, order, p)
     return {name: in_class_of(x, statistic) for name, statistic in found.items()}
 
 
-def _norm(x: Array, axes: Axes, p: float) -> Any:
+def _norm(x: Array, order: Summation, p: float) -> Any:
     if p == math.inf:
-        return extrema(x, axes, magnitude)[1]
-    sums, _ = known_total(x, axes, True, partial(_powered, p), ())
+        return extrema(x, order.axes, magnitude)[1]
+    sums, _ = known_total(x, order, True, partial(_powered, p), ())
     return np.sqrt(sums) if p == 2 else sums ** (1 / p)
 
 

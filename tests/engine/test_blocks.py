@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from matcompat import mapminmax, mapstd, mean, normalize, rescale, std, zscore
-from matcompat._engine import blocks, elementwise, ranks, reductions, slices, threads
+from matcompat._engine import blocks, elementwise, ranks, reductions, slices, sums, threads
 from tests.support import assert_same, layouts, matrices, measurements
 
 SHAPES = [(70_001, 3), (3, 70_001), (9_999, 29), (700, 1_201), (2_003, 601), (41, 5_003)]
@@ -40,7 +40,7 @@ def test_zscore_in_every_layout(shape, axes):
     expected = reference_zscore(x, axes)
     tolerance = 0 if math.prod(shape[axis] for axis in axes) <= 10_000 else 1e-11
     for name, view in layouts(x).items():
-        results = zscore(view, 0, [axis + 1 for axis in axes], nargout=3)
+        results = zscore(view, 0, [axis + 1 for axis in axes], nargout=3, release="R2019b")
         for result, wanted in zip(results, expected, strict=True):
             assert result.shape == wanted.shape
             assert abs(result - wanted).max() <= tolerance, name
@@ -145,6 +145,12 @@ CALLS = [
 ]
 
 
+def use_tiny_blocks(patch):
+    for module in (blocks, elementwise, ranks, reductions, slices, sums):
+        for name in TINY_SIZES.keys() & vars(module).keys():
+            patch.setattr(module, name, TINY_SIZES[name])
+
+
 @settings(max_examples=200)
 @given(matrices(max_side=12, dims=(2, 4)), st.sampled_from(CALLS), st.data())
 def test_tiny_blocks_give_the_bits_of_one_block(x, call, data):
@@ -156,10 +162,8 @@ def test_tiny_blocks_give_the_bits_of_one_block(x, call, data):
     ordered_terms = data.draw(st.sampled_from([5, 10**5]))
     expected = call(x, dim)
     with pytest.MonkeyPatch.context() as patch:
-        for module in (blocks, elementwise, ranks, reductions, slices):
-            for name in TINY_SIZES.keys() & vars(module).keys():
-                patch.setattr(module, name, TINY_SIZES[name])
-        patch.setattr(reductions, "ORDERED_TERMS", ordered_terms)
+        use_tiny_blocks(patch)
+        patch.setattr(sums, "MOST_TERMS_IN_ONE_LANE", ordered_terms)
         results = call(view, dim)
     tolerance = 0 if ordered_terms > x.size and x.size <= 10_000 else 1e-8
     for result, wanted in zip(results, expected, strict=True):

@@ -56,6 +56,7 @@ def test_whole_slices_give_the_same_bits(call, dtype):
 
 
 @each_call
+@pytest.mark.filterwarnings("ignore:.*row.s. 5 vary")
 def test_split_slices_agree_on_constant_missing_and_infinite_data(call):
     assert_close(call(da.from_array(AWKWARD, chunks=(7, 4))).compute(), call(AWKWARD))
 

@@ -70,6 +70,17 @@ def test_derivatives_match_finite_differences(function, seed):
 
 
 @each_function
+@pytest.mark.parametrize("mode", ["dy_dx", "dx_dy"])
+def test_equal_derivatives_are_one_read_only_matrix(function, mode):
+    x = sample(function)
+    y, ps = function(x, *FITS[function])
+    cell = function(mode, x, y, ps)
+    assert len(set(map(id, cell.flat))) == (2 if function is fixunknowns else 1)
+    assert not any(matrix.flags.writeable for matrix in cell.flat)
+    assert all(value.flags.writeable for value in ps.values() if isinstance(value, np.ndarray))
+
+
+@each_function
 def test_one_fit_covers_a_whole_cell(function):
     x = sample(function)
     whole, _ = function(x, *FITS[function])
@@ -89,6 +100,8 @@ def test_settings_survive_a_file_and_a_pickle(function, tmp_path):
     assert_same(function("apply", x, load(tmp_path / "ps.mat").ps), y)
     twin, twin_ps = pickle.loads(pickle.dumps((function, ps)))
     assert twin is function
+    assert pickle.loads(pickle.dumps(function.apply)) is function.apply
+    assert b"_process" not in pickle.dumps(ps)
     assert_same(twin("apply", x, twin_ps), y)
 
 

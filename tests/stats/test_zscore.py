@@ -28,7 +28,7 @@ def test_every_layout_gives_the_bits_of_a_plain_loop(x, flag, data):
 @pytest.mark.parametrize("dim", ["all", "ALL", [1, 2, 3], (3, 1, 2), np.array([[2.0, 1.0, 3.0]])])
 def test_pooled_dimensions_are_summed_in_column_major_order(dim):
     x = measurements((7, 9, 11))
-    assert_same(zscore(x, 0, dim).ravel("F"), by_hand(x.ravel("F").tolist()))
+    assert_same(zscore(x, 0, dim, release="R2019b").ravel("F"), by_hand(x.ravel("F").tolist()))
 
 
 def test_divides_by_n_minus_1_and_can_be_undone():
@@ -113,3 +113,10 @@ def test_complex(dtype, real):
 def test_bad_arguments(args, keywords, message):
     with pytest.raises((TypeError, ValueError), match=f"zscore: .*{message}"):
         zscore([1, 2, 3], *args, **keywords)
+
+
+@pytest.mark.parametrize("unit", [2.0**-1070, 2.0**-530, 2.0**600, 2.0**1022])
+def test_values_whose_squares_do_not_fit_a_double(unit):
+    z, mu, sigma = zscore(np.array([[1, 1], [2, 2], [3, 3]]) * [unit, 1], nargout=3)
+    assert_same(z, [[-1.0, -1], [0, 0], [1, 1]])
+    assert (mu[0, 0], sigma[0, 0]) == (2 * unit, unit)
