@@ -1,12 +1,14 @@
 """disp and display: print a value as MATLAB's command window does."""
 
+from __future__ import annotations
+
 import math
 from typing import Any
 
 import numpy as np
 
 from matcompat._display.formats import FORMATS, Window
-from matcompat._display.layout import bare_lines, joined, named_lines
+from matcompat._display.layout import bare_lines, joined, named_lines, output_encoding
 
 _FORMATS_BY_PLAIN_NAME = {name.lower(): format for name, format in FORMATS.items()}
 
@@ -28,9 +30,15 @@ def disp(x: Any, *, format: str = "short", width: int = 80, compact: bool = Fals
     compact : bool
         Leave out blank lines, as MATLAB's `format compact` does.
 
+    Returns
+    -------
+    None
+        The text goes to standard output. A character that its encoding lacks is escaped.
+
     See Also
     --------
     display : Print the name and the class too.
+    num2str : Write numbers as text, to join with other text.
 
     Examples
     --------
@@ -53,10 +61,20 @@ def display(
     Parameters
     ----------
     x : array_like, str, mapping, or any value that `load` returns
+        As for `disp`.
     name : str
         The name to print. Python does not tell a function the names of its arguments.
     format, width, compact
         As for `disp`.
+
+    Returns
+    -------
+    None
+        The text goes to standard output.
+
+    See Also
+    --------
+    disp : Print the value alone.
 
     Examples
     --------
@@ -93,4 +111,5 @@ def _window(function: str, format: Any, width: Any, compact: Any) -> Window:
 
 def _print(lines: list[str]) -> None:
     if lines:
-        print(joined(lines))
+        encoding = output_encoding()
+        print(joined(lines).encode(encoding, "backslashreplace").decode(encoding))

@@ -1,5 +1,6 @@
 """What stands around a value's rows: its name, its class line and the headings of its pages."""
 
+import sys
 from collections.abc import Mapping
 from itertools import product
 from typing import Any
@@ -16,10 +17,13 @@ from matcompat._display.values import (
     computed,
     is_categorical,
     is_numeric,
-    is_struct,
     size_and_class,
     struct_array_fields,
 )
+from matcompat._lists import is_struct
+
+# The signs of MATLAB's layout, and what stands for each where the output's encoding lacks it.
+_ASCII_SIGNS = {"×": "x", "↵": "\\n", "←": "\\r"}
 
 
 def bare_lines(value: Any, window: Window) -> list[str]:
@@ -46,9 +50,23 @@ def struct_text(struct: Mapping[str, Any]) -> str:
     return joined(_struct_lines(struct, DEFAULT_WINDOW))
 
 
+def disp_text(value: Any) -> str:
+    return joined(bare_lines(value, DEFAULT_WINDOW))
+
+
 def joined(lines: list[str]) -> str:
+    text = "\n".join(lines)
+    if text.isascii():
+        return text
+    for sign, stand_in in _ASCII_SIGNS.items():
+        if not sign.encode(output_encoding(), "ignore"):
+            text = text.replace(sign, stand_in)
     # MATLAB's chars are UTF-16 units. Pair them up, since a surrogate cannot be printed.
-    return "\n".join(lines).encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def output_encoding() -> str:
+    return getattr(sys.stdout, "encoding", None) or "utf-8"
 
 
 def _printable(value: Any) -> Any:
@@ -56,6 +74,8 @@ def _printable(value: Any) -> Any:
     array = as_array(value) if hasattr(value, "dtype") else None
     if array is not None and array.dtype.names is not None and array.size == 1:
         return {name: array[name][0, 0] for name in array.dtype.names}
+    if struct_array_fields(value) is not None and value.size == 1:
+        return value.item()
     return value
 
 

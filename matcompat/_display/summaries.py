@@ -7,7 +7,7 @@ import numpy as np
 from matcompat._arrays import Array, size_text
 from matcompat._display.formats import Format
 from matcompat._display.numbers import scalar_texts
-from matcompat._display.values import as_array, is_numeric, rows_of_text, size_and_class
+from matcompat._display.values import as_array, is_numeric, resolved, rows_of_text, size_and_class
 
 _LONGEST_FIELD_TEXT = 1000
 _LINE_BREAKS = str.maketrans("\n\r", "↵←")
@@ -15,6 +15,7 @@ _LINE_BREAKS = str.maketrans("\n\r", "↵←")
 
 def field_text(value: Any, format: Format, room: int) -> str:
     """Show a scalar, text or a row that fits in `room`, and otherwise the size and class."""
+    value = resolved(value)
     size, name = size_and_class(value)
     array = as_array(value)
     if size == (0, 0) and name == "cell":
@@ -35,6 +36,7 @@ def field_text(value: Any, format: Format, room: int) -> str:
 
 def cell_text(value: Any, format: Format, room: int) -> str:
     """Show what stands between a cell's braces. A cell inside it is never opened."""
+    value = resolved(value)
     size, name = size_and_class(value)
     if name == "char":
         text = _quoted_row(value, room)

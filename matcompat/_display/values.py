@@ -1,26 +1,25 @@
 """Python values as MATLAB would hold them: a size, a class and, for arrays, the elements."""
 
-import math
-from collections.abc import Mapping
+import datetime
+import os
 from typing import Any
 
 import numpy as np
 
+from matcompat import _lists
 from matcompat._arrays import (
     CALENDAR_FIELDS,
     NUMERIC_KINDS,
     Array,
     class_of_dtype,
+    column_values,
     is_masked,
     is_pandas,
-    is_sparse,
     nan_filled,
 )
 
 Size = tuple[Any, ...]  # of ints, with "?" for a length that is not known
 
-_MOST_DIMENSIONS = 32
-_PYTHON_REALS = frozenset({int, float})
 _CLASS_BY_KIND = {"T": "string", "M": "datetime", "m": "duration"}
 _PRINTED_AS = {
     np.float16: np.float32,
@@ -29,12 +28,45 @@ _PRINTED_AS = {
 }
 
 
+class _Structs(np.ndarray[Any, np.dtype[Any]]):
+    """A list of structs, with the attributes of a struct array that `load` returns."""
+
+    matlab_class: str
+    empty_fields = ()
+
+
+def resolved(value: Any) -> Any:
+    """Return the array, struct or text that `save` makes of a plain Python value."""
+    if _lists.is_named_tuple(value):
+        return value._asdict()
+    if isinstance(value, os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, datetime.timedelta):
+        return np.timedelta64(value)
+    if isinstance(value, datetime.date):
+        # A time in a zone shows what the zone's clocks show.
+        local = value.replace(tzinfo=None) if isinstance(value, datetime.datetime) else value
+        return np.datetime64(local.isoformat(), "us")
+    if not _lists.is_list(value):
+        return value
+    if (matrix := _lists.matrix_of(value)) is not None:
+        return matrix
+    elements, shape = _lists.grid_of(value)
+    cells = np.fromiter(elements, object, len(elements)).reshape(shape, order="F")
+    if not _lists.are_alike_structs(elements):
+        return cells
+    structs = cells.view(_Structs)
+    structs.matlab_class = _lists.struct_class(elements[0])
+    return structs
+
+
 def size_and_class(value: Any) -> tuple[Size, str]:
     """Return a value's size and class as MATLAB's `whos` gives them. Nothing lazy is computed.
 
     >>> size_and_class([1, 2, 3]), size_and_class("wine"), size_and_class({"n": 4})
     (((1, 3), 'double'), ((1, 4), 'char'), ((1, 1), 'struct'))
     """
+    value = resolved(value)
     if isinstance(value, str):
         # MATLAB counts UTF-16 units.
         length = len(value.encode("utf-16-le", "surrogatepass")) // 2
@@ -42,7 +74,7 @@ def size_and_class(value: Any) -> tuple[Size, str]:
     array = as_array(value)
     if array is not None:
         return array.shape, _own_class(value) or _class_of_elements(array.dtype)
-    if is_struct(value):
+    if _lists.is_struct(value):
         matlab_class = _own_class(value) or "struct"
         return (len(value) if matlab_class == "containers.Map" else 1, 1), matlab_class
     if is_pandas(value, "DataFrame"):
@@ -56,7 +88,7 @@ def size_and_class(value: Any) -> tuple[Size, str]:
 
 def as_array(value: Any) -> Array | None:
     """Return a plain array of two or more dimensions, or None if `value` is no array in memory."""
-    array = _elements(value)
+    array = _elements(resolved(value))
     if array is None:
         return None
     if array.dtype.kind in "US":
@@ -68,21 +100,17 @@ def as_array(value: Any) -> Array | None:
 
 
 def computed(value: Any) -> Any:
-    """Return the array behind a pandas object or a lazy array, and any other value as it is."""
+    """Return the array behind a pandas object or a lazy array, and any other value resolved."""
+    value = resolved(value)
     if is_pandas(value, "DataFrame"):
         has_numbers = value.size and all(dtype.kind in NUMERIC_KINDS for dtype in value.dtypes)
-        columns = (_column_of_pandas(column) for _, column in value.items())
+        columns = (_filled(column_values(column)) for _, column in value.items())
         return np.column_stack(list(columns)) if has_numbers else value
     if is_pandas(value, "Series", "Index") or hasattr(type(value), "isna"):
-        return value if is_categorical(value) else _column_of_pandas(value)
+        return value if is_categorical(value) else column_values(value)
     if isinstance(value, np.ndarray | np.generic) or not hasattr(type(value), "__array__"):
         return value
     return np.asanyarray(value.compute() if hasattr(type(value), "compute") else value)
-
-
-def is_struct(value: Any) -> bool:
-    # One of SciPy's sparse formats is a dict.
-    return isinstance(value, Mapping) and not is_sparse(value)
 
 
 def struct_array_fields(value: Any) -> list[str] | None:
@@ -91,9 +119,11 @@ def struct_array_fields(value: Any) -> list[str] | None:
         return None
     if value.dtype.names is not None:
         return list(value.dtype.names)
-    if not hasattr(value, "empty_fields"):
+    if not hasattr(value, "empty_fields") or not all(map(_lists.is_struct, value.flat)):
         return None
-    return list(value.flat[0] if value.size else value.empty_fields)
+    # Objects of several classes show the properties that they share.
+    first, *others = value.flat if value.size else [value.empty_fields]
+    return [str(name) for name in first if all(name in other for other in others)]
 
 
 def is_categorical(value: Any) -> bool:
@@ -145,45 +175,17 @@ def _class_of_container(value: Any) -> str:
 
 
 def _elements(value: Any) -> Array | None:
-    if isinstance(value, list | tuple | range):
-        if not value:
-            return np.empty((0, 0))
-        numbers = _stacked(value, _MOST_DIMENSIONS)
-        return np.fromiter(value, object, len(value)) if numbers is None else numbers
     if is_masked(value) and value.dtype.names is None:
         return _filled(value)
     if isinstance(value, np.ndarray | np.generic | bool | float | complex):
         return np.asarray(value)
     if isinstance(value, int):
-        return np.asarray(_double(value))
+        return np.asarray(_lists.double_of(value))
     return np.empty((0, 0)) if value is None else None
 
 
-def _stacked(items: Any, depth: int) -> Array | None:
-    """Return nested sequences as one numeric array, or None if they make a cell array."""
-    if _PYTHON_REALS.issuperset(map(type, items)):
-        return np.array([_double(item) for item in items])
-    parts: list[Array] = []
-    for item in items:
-        if isinstance(item, list | tuple | range):
-            part = _stacked(item, depth - 1) if depth else None
-        else:
-            part = None if item is None else _elements(item)
-        if part is None or not is_numeric(part) or (parts and part.shape != parts[0].shape):
-            return None
-        parts.append(part)
-    return np.array(parts)
-
-
-def _double(number: float) -> float:
-    try:
-        return float(number)
-    except OverflowError:
-        return math.inf if number > 0 else -math.inf
-
-
 def _filled(masked: Any) -> Array:
-    has_gaps = np.ma.is_masked(masked) and is_numeric(masked)
+    has_gaps = is_masked(masked) and np.ma.is_masked(masked) and is_numeric(masked)
     return nan_filled(masked) if has_gaps else np.asarray(masked)
 
 
@@ -198,11 +200,3 @@ def _characters(text: Array) -> Array:
     if not length:
         return np.empty((0, 0), "U1")
     return np.array(rows, f"U{length}").view("U1").reshape(-1, length)
-
-
-def _column_of_pandas(column: Any) -> Array:
-    if hasattr(column.dtype, "numpy_dtype") and column.dtype.kind in NUMERIC_KINDS:
-        # Nullable numbers, which NumPy may otherwise receive as objects.
-        filled = np.asarray(column.to_numpy(column.dtype.numpy_dtype, na_value=False))
-        return _filled(np.ma.array(filled, mask=np.asarray(column.isna())))
-    return np.asarray(column)

@@ -1,12 +1,20 @@
 """Containers, text, structs and the other values that a MAT-file holds."""
 
+import contextlib
+import datetime
+import io
+from collections import namedtuple
+from pathlib import PurePosixPath
+
 import numpy as np
 import pytest
 import scipy.sparse
+from hypothesis import given
+from hypothesis import strategies as st
 
-from matcompat import Struct
+from matcompat import Struct, disp, display, load, save
 from matcompat._display.values import size_and_class
-from matcompat._files.mat.values import ContainerMap, Undecoded, struct_value
+from matcompat._files.mat.values import ContainerMap, Object, ObjectArray, Undecoded, struct_value
 from tests.display.printing import disp_lines, display_lines, display_text
 
 STRING = np.dtypes.StringDType(na_object=np.nan)
@@ -193,6 +201,81 @@ def test_loaded_struct_arrays():
     assert display_lines(empty) == ["x = ", "  0×0 empty inline array with fields:", "", "    expr"]
 
 
+def test_a_struct_array_shows_as_disp_prints_it():
+    structs = struct_value("struct", "nt", [{"n": 1, "t": "a"}, {"n": 2, "t": "b"}], (1, 2))
+    assert repr(structs) == str(structs) == "  1×2 struct array with fields:\n\n    n\n    t"
+    assert repr(structs[:, 1:]) == "    n: 2\n    t: 'b'"
+    assert repr(structs[:, :0]).startswith("  1×0 empty struct array with")
+    assert repr(structs == structs) == "array([[ True,  True]])"
+
+
+def test_objects_of_several_classes_show_what_they_share():
+    members = [Object.of_class("Disc", {"r": 1, "name": ""}), Object.of_class("Dot", {"name": ""})]
+    shapes = ObjectArray.of_class("Shape", cell(members))
+    assert repr(shapes) == "  1×2 Shape array with fields:\n\n    name"
+
+
+Point = namedtuple("Point", "x y")
+
+
+@pytest.mark.parametrize(
+    ("value", "heading"),
+    [
+        ([{"a": 1}, {"a": 2}], "  1×2 struct array with fields:"),
+        ([[{"a": 1}], [{"a": 2}]], "  2×1 struct array with fields:"),
+        ([{"a": 1}], "  struct with fields:"),
+        ([{"a": 1}, {"b": 2}], "  1×2 cell array"),
+        ([["a", 1], ["b", 2]], "  2×2 cell array"),
+        (Point(1, 2), "  struct with fields:"),
+        ([Point(1, 2), Point(3, 4)], "  1×2 cell array"),
+        ([[]], "  1×0 empty double row vector"),
+        (datetime.date(2020, 1, 2), "  datetime"),
+        (datetime.timedelta(1), "  duration"),
+        (PurePosixPath("a/b"), "    'a/b'"),
+    ],
+)
+def test_lists_and_tuples(value, heading):
+    assert display_lines(value)[1] == heading
+
+
+NESTS = st.recursive(
+    st.sampled_from([1, 2.5, True, 1j, "a", "", None, {"a": 1}, {"b": []}, range(2), np.int8(3)])
+    | st.sampled_from([np.ones(2), np.ones((1, 2)), np.float32(1), np.ma.masked]),
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.lists(st.tuples(inner, inner), max_size=2)
+        | st.builds(Point, inner, inner)
+    ),
+    max_leaves=8,
+)
+
+
+@given(value=NESTS)
+def test_a_value_prints_as_it_does_after_save_and_load(tmp_path, value):
+    save(tmp_path / "f.mat", x=value)
+    assert display_text(value) == display_text(load(tmp_path / "f.mat").x)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "expected"),
+    [
+        ("cp1251", ["[3x3 double]", r"'a\nж\u6e29'"]),
+        ("cp1252", ["[3×3 double]", r"'a\n\u0436\u6e29'"]),
+        ("gbk", ["[3×3 double]", r"'a\nж温'"]),
+        ("utf-8", ["[3×3 double]", "'a↵ж温'"]),
+    ],
+)
+def test_any_encoding_of_the_output_prints(encoding, expected):
+    output = io.TextIOWrapper(io.BytesIO(), encoding, write_through=True)
+    with contextlib.redirect_stdout(output):
+        disp({"x": np.eye(3), "t": "a\nж温"})
+        display(np.ones((2, 2), bool), "温")
+        print(Struct(x=np.eye(3)), Undecoded("table", (3, 2), "why"))
+    lines = output.buffer.getvalue().decode(encoding).splitlines()
+    assert [line.partition(": ")[2] for line in lines[:2]] == expected
+    assert expected[0] in lines[-1]
+
+
 def test_surrogates_print():
     assert disp_lines(np.array([["\ud83d", "\ude00"], ["a", "\ud83d"]])) == ["😀", "a\ufffd"]
     assert repr(Struct(a="\ud83d")).endswith("a: '\ufffd'")
@@ -210,7 +293,7 @@ def test_values_that_hold_themselves():
     s.items_ += [s.items_, s.items_]
     s.me = s
     assert repr(s).splitlines()[2:] == [
-        "    items_: {[1×2 cell]  [1×2 cell]}",
+        "    items_: {2×2 cell}",
         "        me: [1×1 struct]",
     ]
 

@@ -1,28 +1,18 @@
 """Check Python values and turn them into nodes, before anything is written."""
 
-import datetime
 import os
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from matcompat import _lists
 from matcompat._arrays import NUMERIC_KINDS, Array, is_sparse
 from matcompat._calling.outputs import NOT_AN_ARRAY, Pair
-from matcompat._files.mat import numbers
+from matcompat._files.mat import nodes, numbers
 from matcompat._files.mat.chars import padded_rows, units_of_text
 from matcompat._files.mat.names import check_name, check_variable_name
-from matcompat._files.mat.nodes import (
-    Cells,
-    Chars,
-    Instance,
-    Members,
-    Node,
-    Objects,
-    Sparse,
-    Structs,
-)
-from matcompat._files.mat.objects import times
+from matcompat._files.mat.nodes import Cells, Chars, Instance, Members, Node, Objects, Structs
 from matcompat._files.mat.objects.to_objects import object_of
 from matcompat._files.mat.problems import DEEPEST_NESTING, UnsavableError
 from matcompat._files.mat.values import (
@@ -45,17 +35,17 @@ _LONGEST_PLACE = 120
 
 def prepare(variables: Mapping[str, Any]) -> dict[str, Node]:
     preparer = _Preparer()
-    nodes = {}
+    prepared = {}
     for name, value in variables.items():
         check_variable_name(name)
         try:
-            nodes[name] = preparer.node(value)
+            prepared[name] = preparer.node(value)
         except UnsavableError as error:
             place = name + "".join(reversed(error.steps))
             if len(place) > _LONGEST_PLACE:
                 place = place[:_LONGEST_PLACE] + "..."
             raise error.kind(f"save: cannot save '{place}'. {error}") from None
-    return nodes
+    return prepared
 
 
 class _Preparer:
@@ -66,7 +56,7 @@ class _Preparer:
         self._instances: dict[int, tuple[Object, Instance]] = {}
 
     def node(self, value: Any) -> Node:
-        if isinstance(value, numbers.SCALARS) and not isinstance(value, np.timedelta64):
+        if _lists.is_number(value):
             return numbers.of_scalar(value)
         if isinstance(value, str):
             shape = (1, -1) if value or isinstance(value, EmptyRow) else (0, 0)
@@ -77,14 +67,14 @@ class _Preparer:
             return self._members(value)
         if isinstance(value, Object):
             return Objects((1, 1), [self._instance(value)], value.matlab_class)
-        if isinstance(value, Mapping) and not isinstance(value, ContainerMap):
+        if _lists.is_struct(value) and not isinstance(value, ContainerMap):
             return self._structs(value, [value], (1, 1))
         if isinstance(value, Pair):
             raise UnsavableError(NOT_AN_ARRAY, TypeError)
-        if isinstance(value, list | tuple) and not hasattr(value, "_asdict"):
+        if _lists.is_list(value):
             return self._list(value)
         if is_sparse(value):
-            return Sparse(numbers.of_sparse(value))
+            return nodes.Sparse(numbers.of_sparse(value))
         return self.node(_plain(value))
 
     def _array(self, array: Array) -> Node:
@@ -126,11 +116,11 @@ class _Preparer:
         return self._cells(array, text.ravel("F").tolist(), shape)
 
     def _list(self, items: Sequence[Any]) -> Node:
-        array = numbers.of_nested_list(items)
+        array = _lists.matrix_of(items, numbers.check_double_holds)
         if array is not None:
-            return array
-        elements, shape = _as_grid(items)
-        if _are_alike_structs(elements):
+            return numbers.of_array(array)
+        elements, shape = _lists.grid_of(items)
+        if _lists.are_alike_structs(elements):
             return self._structs(items, elements, shape)
         return self._cells(items, elements, shape)
 
@@ -147,7 +137,7 @@ class _Preparer:
         return Cells(shape, items)
 
     def _structs(self, owner: object, elements: Sequence[Any], shape: Shape) -> Structs:
-        if elements and not _are_alike_structs(elements):
+        if elements and not _lists.are_alike_structs(elements):
             raise UnsavableError(
                 "The elements of a struct array must be structs with the same fields. "
                 "Give each the same fields, or pass np.asarray(...) to save a cell."
@@ -170,12 +160,13 @@ class _Preparer:
             error.steps.append(f"{subscript}.{names[field_number]}")
             raise
         self._open_containers.remove(id(owner))
-        return Structs(shape, items, names, _struct_class(first))
+        return Structs(shape, items, names, _lists.struct_class(first))
 
     def _instance(self, value: Object) -> Instance:
         """Handle objects may refer to each other in a circle, so each is prepared once."""
         if not isinstance(value, Object):
-            raise UnsavableError("An array of objects can hold only objects of its class.")
+            _refuse_undecoded(value)
+            raise UnsavableError("An array of objects can hold only objects.")
         if id(value) in self._instances:
             return self._instances[id(value)][1]
         instance = Instance(value.matlab_class)
@@ -185,9 +176,12 @@ class _Preparer:
         self._enter(value)
         instance.properties = {}
         for name, item in value.items():
-            if not name.startswith("__dynamic_property__"):
-                check_name(name, "a property")
             try:
+                # MATLAB's own names for properties hold dots and leading underscores too.
+                if not name or "\0" in name:
+                    raise UnsavableError("A property's name is not empty, and holds no NUL.")
+                if isinstance(item, InlineInteger) and not -(2**31) <= item < 2**32:
+                    raise UnsavableError("An InlineInteger has 32 bits. Pass a plain number.")
                 is_inline = isinstance(item, InlineName | InlineInteger)
                 instance.properties[name] = item if is_inline else self.node(item)
             except UnsavableError as error:
@@ -217,18 +211,11 @@ def _plain(value: Any) -> Any:
     """The nearest value of a type that has a node."""
     if value is None:
         return np.empty((0, 0))
-    if isinstance(value, Undecoded):
-        raise UnsavableError(
-            f"It was never decoded: {value!r}. Leave it out, or change its file with '-append'."
-        )
+    _refuse_undecoded(value)
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
-    if isinstance(value, range):
-        return list(value)
-    if isinstance(value, tuple):
-        return value._asdict()  # type: ignore[attr-defined]
-    if isinstance(value, datetime.date | datetime.timedelta):
-        return times.of_python(value)
+    if _lists.is_named_tuple(value):
+        return value._asdict()
     if type(value).__name__ == "mat_struct":  # What loadmat gives with struct_as_record=False.
         return {name: item for name, item in vars(value).items() if name != "_fieldnames"}
     if hasattr(type(value), "__dask_graph__") and hasattr(value, "compute"):
@@ -244,28 +231,11 @@ def _plain(value: Any) -> Any:
     raise UnsavableError(f"MATLAB has no class for type {type(value).__name__}. {fix}", TypeError)
 
 
-def _as_grid(items: Sequence[Any]) -> tuple[Sequence[Any], Shape]:
-    """Read equally long lists as the rows of a 2-D container, and any other list as one row."""
-    if all(type(row) in (list, tuple) and len(row) == len(items[0]) for row in items):
-        elements = [element for column in zip(*items, strict=True) for element in column]
-        if len(elements) > 1:
-            return elements, (len(items), len(items[0]))
-    return items, (1, len(items))
-
-
-def _are_alike_structs(elements: Sequence[Any]) -> bool:
-    first = elements[0]
-    return all(
-        isinstance(element, Mapping)
-        and not isinstance(element, Object | ContainerMap)
-        and _struct_class(element) == _struct_class(first)
-        and (element is first or element.keys() == first.keys())
-        for element in elements
-    ) and (len(elements) == 1 or _struct_class(first) != "function_handle")
-
-
-def _struct_class(value: object) -> str:
-    return value.matlab_class if isinstance(value, Struct | StructArray) else "struct"
+def _refuse_undecoded(value: Any) -> None:
+    if isinstance(value, Undecoded):
+        raise UnsavableError(
+            f"It was never decoded: {value!r}. Leave it out, or change its file with '-append'."
+        )
 
 
 def _structs_of_records(records: Array) -> StructArray:

@@ -1,83 +1,61 @@
-"""Turn MATLAB's own classes into NumPy and pandas values. Importing this needs the 'mat' extra."""
+"""Turn objects of MATLAB's own classes into NumPy and pandas values."""
 
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from matcompat._files.mat import matio_internals
-from matcompat._files.mat.objects import tables, times
-from matcompat._files.mat.values import ContainerMap, Object, scalar_or_array
+from matcompat._files.mat.objects import columns, strings, tables, times
+from matcompat._files.mat.problems import damaged
+from matcompat._files.mat.values import ContainerMap, Object
 
 
-def converted(value: Object, note: Callable[[str], None]) -> Any:
-    """Convert an object if its class has a counterpart that can hold it."""
+def converted(value: Object, notes: Any) -> Any:
+    """Convert an object if its class has a counterpart that can hold it.
+
+    An object that contradicts itself is damage. One that is only unfamiliar stays as it is.
+    """
+    notes = getattr(notes, "__self__", notes)
     convert = _CONVERTERS.get(value.matlab_class)
     if convert is None:
         return value
     try:
         result = convert(value)
-    except (ValueError, TypeError, LookupError) as error:
-        note(f"a {value.matlab_class} is given as its stored properties: {error}")
+    except (ValueError, TypeError, LookupError, AttributeError) as error:
+        notes.append(f"a {value.matlab_class} is given as its stored properties: {error}")
         return value
-    if value.matlab_class == "datetime" and _time_zone(value) not in ("", "UTC"):
-        note(f"times of the zone {_time_zone(value)} are given in UTC, since NumPy has no zones")
+    if value.matlab_class in ("table", "timetable"):
+        # Its variables were converted first, as arrays. A DataFrame keeps their zones.
+        for note in map(_zone_note, tables.stored_variables(value)):
+            if note in notes:
+                notes.remove(note)
+    elif note := _zone_note(result):
+        notes.append(note)
     return result
 
 
-def _string(value: Object) -> Any:
-    return matio_internals.strings_of(value["any"])
-
-
-def _datetime(value: Object) -> Any:
-    if _time_zone(value) == "UTCLeapSeconds":
-        raise ValueError("NumPy counts no leap seconds")
-    return _times(value, "data", "M8")
-
-
-def _time_zone(value: Object) -> str:
-    return str(vars(value).get("tz", ""))
-
-
-def _duration(value: Object) -> Any:
-    return _times(value, "millis", "m8")
-
-
-def _times(value: Object, name: str, dtype: str) -> Any:
-    milliseconds = np.atleast_2d(vars(value).get(name, np.empty((0, 0))))
-    return scalar_or_array(times.of_milliseconds(milliseconds, dtype))
-
-
-def _calendar_duration(value: Object) -> Any:
-    components = value["components"]
-    for _, part in components.items():
-        if not np.all(np.isfinite(part) & (np.round(part) == part)):
-            raise ValueError("it does not consist of whole months, days and milliseconds")
-    for name, part in components.items():
-        components[name] = np.atleast_2d(part)
-    return matio_internals.calendar_duration_of(components)
-
-
-def _categorical(value: Object) -> Any:
-    codes = np.atleast_2d(value["codes"]).astype(np.int64) - 1
-    names = value["categoryNames"].ravel().tolist()
-    return pd.Categorical.from_codes(codes, names, ordered=bool(value["isOrdinal"]))
+def _zone_note(value: Any) -> str:
+    zone = times.mark_of(value, "TimeZone")
+    if zone in ("", "UTC"):
+        return ""
+    return f"times of the zone {zone} are given in UTC, since NumPy has no zones"
 
 
 def _map(value: Object) -> ContainerMap:
     stored = value["serialization"]
+    if np.size(stored["keys"]) != np.size(stored["values"]):
+        raise damaged("a containers.Map has not one value for each key")
     result = ContainerMap(zip(stored["keys"].flat, stored["values"].flat, strict=True))
     result.key_type, result.value_type = stored["keyType"], stored["valueType"]
     return result
 
 
 _CONVERTERS: dict[str, Callable[[Object], Any]] = {
-    "string": _string,
-    "datetime": _datetime,
-    "duration": _duration,
-    "calendarDuration": _calendar_duration,
-    "categorical": _categorical,
+    "string": strings.array_of_strings,
+    "datetime": times.array_of_times,
+    "duration": times.array_of_times,
+    "calendarDuration": times.array_of_times,
+    "categorical": columns.categorical_of_object,
     "containers.Map": _map,
     "table": tables.frame_of_table,
     "timetable": tables.frame_of_timetable,
