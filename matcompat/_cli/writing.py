@@ -11,7 +11,8 @@ from matcompat._arrays import size_text
 from matcompat._cli.reading import Notes, Samples, is_mat
 from matcompat._files.atomic import replacing
 from matcompat._files.save import save
-from matcompat._files.tables.digits import delimited_chunks
+from matcompat._files.tables.block import Block
+from matcompat._files.tables.block_text import TextStyle, text_chunks
 
 _DELIMITERS = {".csv": ",", ".txt": ",", ".dat": ",", ".tsv": "\t"}
 
@@ -46,12 +47,12 @@ def write_output(
 
     matrix = data if label is None else np.hstack([data[:, :position], label, data[:, position:]])
     delimiter = _DELIMITERS[output.suffix.lower()] if output else ","
-    chunks = delimited_chunks(matrix, delimiter, round_trip=True)
+    chunks = text_chunks(Block([matrix]), TextStyle(delimiter, exact=True))
     if output:
         with replacing(output) as temporary, temporary.open("wb") as file:
-            file.writelines(chunks)
+            file.writelines(map(str.encode, chunks))
     else:
-        sys.stdout.writelines(chunk.decode() for chunk in chunks)
+        sys.stdout.writelines(chunks)
     notes.append(f"Wrote {output or 'standard output'}: {size_text(matrix.shape)}.")
     if settings:
         notes.append(f"To keep {' and '.join(settings)} for apply and reverse, write a .mat file.")

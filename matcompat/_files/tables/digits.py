@@ -1,12 +1,12 @@
-"""Matrices as lines of text, a piece at a time."""
+"""Numbers as text, with the digits that MATLAB writes."""
 
 from collections.abc import Iterator
 
 import numpy as np
 
 from matcompat._arrays import NUMERIC_KINDS, Array, is_sparse, nan_filled
-
-_VALUES_PER_CHUNK = 1 << 14
+from matcompat._files.tables.block import Block
+from matcompat._files.tables.decimals import pays_off, plain_decimals
 
 
 def numeric_array(value: object, subject: str) -> Array:
@@ -20,47 +20,51 @@ def numeric_array(value: object, subject: str) -> Array:
     if array.dtype.kind not in NUMERIC_KINDS:
         raise TypeError(
             f"{subject} must hold numbers only, got {type(value).__name__} of dtype {array.dtype}. "
-            "Convert it to a numeric array, or save it in a MAT-file."
+            "Convert it to a numeric array, or use writetable, xlswrite or a MAT-file."
         )
     if np.ma.is_masked(array):
         array = nan_filled(array)
     return np.atleast_2d(np.asarray(array))
 
 
-def delimited_chunks(
-    matrix: Array, delimiter: str = ",", *, round_trip: bool = False
-) -> Iterator[bytes]:
-    """Yield a 2-D array as delimited lines, with MATLAB's digits or the fewest that read back.
+def number_lines(matrix: Array, delimiter: str, *, exact: bool = False) -> str:
+    """Write a 2-D array as delimited lines, with MATLAB's digits or the fewest that read back.
 
     >>> matrix = np.array([[1, 0.1 + 0.2, np.nan]])
-    >>> list(delimited_chunks(matrix)), list(delimited_chunks(matrix, round_trip=True))
-    ([b'1,0.3,NaN\\n'], [b'1,0.30000000000000004,NaN\\n'])
+    >>> number_lines(matrix, ","), number_lines(matrix, ";", exact=True)
+    ('1,0.3,NaN\\n', '1;0.30000000000000004;NaN\\n')
     """
-    width = matrix.shape[1]
-    if matrix.dtype.kind in "biu":
-        value = "%d"
-    elif round_trip:
-        value = "%r"
-    else:
-        value = "%.7g" if matrix.real.dtype.itemsize <= 4 else "%.15g"
+    height, width = matrix.shape
+    digits = None if exact else 7 if matrix.real.dtype.itemsize <= 4 else 15
+    values, spec = matrix.ravel(), f"%.{digits}g" if digits else "%r"
     if matrix.dtype.kind == "c":
-        value = "%.17g" if round_trip else value
-        value += value.replace("%", "%+") + "i"
-        matrix = np.stack([matrix.real, matrix.imag], axis=2).reshape(len(matrix), 2 * width)
-    row_format = delimiter.replace("%", "%%").join([value] * width) + "\n"
-    for chunk in formatted_rows(matrix, row_format):
-        if round_trip:
-            for end in (delimiter.encode(), b"\n"):
-                chunk = chunk.replace(b".0" + end, end)
-        yield chunk
+        values = np.column_stack([values.real, values.imag]).ravel()
+        spec = f"%.{digits or 17}g%+.{digits or 17}gi"
+    elif matrix.dtype.kind != "f":
+        spec = "%d"
+    if matrix.dtype.kind == "f" and pays_off(values):
+        template, values = plain_decimals(values.astype(float), width, digits)
+        text = template % tuple(_formatted(f"{spec}\n" * len(values), values).split())
+    else:
+        text = _formatted((",".join([spec] * width) + "\n") * height, values)
+    return text.replace(",", delimiter)
+
+
+def number_text(value: complex, *, exact: bool) -> str:
+    """Write one Python number as `number_lines` would."""
+    if isinstance(value, int):
+        return f"{value:d}"
+    return number_lines(np.array([[value]]), ",", exact=exact)[:-1]
 
 
 def formatted_rows(matrix: Array, row_format: str) -> Iterator[bytes]:
     """Apply a % format to each row, spelling NaN and Inf as MATLAB does."""
-    if matrix.size == 0:
-        return
-    step = max(1, _VALUES_PER_CHUNK // matrix.shape[1])
-    for start in range(0, len(matrix), step):
-        rows = matrix[start : start + step]
-        chunk = (row_format.encode() * len(rows)) % tuple(rows.ravel().tolist())
-        yield chunk.replace(b"nan", b"NaN").replace(b"inf", b"Inf")
+    for [rows] in Block([matrix]).bands():
+        yield _formatted(row_format * len(rows), rows.ravel()).encode()
+
+
+def _formatted(template: str, values: Array) -> str:
+    text = template % tuple(values.astype(float if values.dtype.kind == "f" else object).tolist())
+    if template.startswith("%r"):
+        text = text.replace(".0,", ",").replace(".0\n", "\n")
+    return text.replace("nan", "NaN").replace("inf", "Inf")

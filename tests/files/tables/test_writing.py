@@ -3,10 +3,11 @@ import pandas as pd
 import pytest
 import scipy.sparse
 from hypothesis import given
+from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from matcompat import load, readmatrix, save, writematrix
-from matcompat._files.tables.digits import delimited_chunks
+from matcompat._files.tables.digits import number_lines
 from tests.support import assert_same
 
 MATRICES = arrays(float, array_shapes(min_dims=2, max_dims=2))
@@ -100,7 +101,11 @@ def test_writematrix_names_and_append(tmp_path, monkeypatch):
         (["=1+1"], "a.csv", (), "numbers only"),
         ([[1], [2, 3]], "a.csv", (), "different lengths"),
         ("a.csv", "a.csv", (), "comes first"),
-        (1, "a.xlsx", (), "spreadsheet"),
+        (1, "a.xls", (), "only kind of spreadsheet .* is .xlsx"),
+        (1, "a.xlsx", (), "not an .xlsx workbook"),
+        (1, "a.xlsx", ("Delimiter", ";"), "does not apply to a spreadsheet"),
+        (1, "a.csv", ("Sheet", 2), "does not apply to a text file"),
+        (1, "a.csv", ("Encoding", "UTF-16", "WriteMode", "append"), "cannot be appended"),
         (1, "a.mat", (), "'FileType'"),
         (1, "a.csv", ("Delimiter", "."), "'Delimiter'"),
         (1, "a.csv", ("WriteMode", "add"), "'WriteMode'"),
@@ -116,10 +121,10 @@ def test_writematrix_refusals_keep_the_old_file(file_of, value, name, options, c
 @pytest.mark.parametrize("mode", ["overwrite", "append"])
 def test_a_write_that_fails_part_way_keeps_the_old_file(file_of, monkeypatch, mode):
     def full_disk(*_):
-        yield b"1,"
+        yield "1,"
         raise OSError("No space left")
 
-    monkeypatch.setattr("matcompat._files.writematrix.delimited_chunks", full_disk)
+    monkeypatch.setattr("matcompat._files.tables.destination.text_chunks", full_disk)
     path = file_of("old")
     with pytest.raises(OSError, match="No space"):
         writematrix(1, path, write_mode=mode)
@@ -128,8 +133,47 @@ def test_a_write_that_fails_part_way_keeps_the_old_file(file_of, monkeypatch, mo
 
 @given(MATRICES)
 def test_round_trip_digits_keep_every_bit(file_of, matrix):
-    path = file_of(b"".join(delimited_chunks(matrix, round_trip=True)))
+    path = file_of(number_lines(matrix, ",", exact=True))
     assert_same(readmatrix(path), matrix)
+
+
+def hard_doubles():
+    """Random bits, short decimals, ties, and the neighbours of powers of ten and of two."""
+    random = np.random.default_rng(0)
+    scales = 10.0 ** random.integers(-6, 18, 6000)
+    edges = np.concatenate([10.0 ** np.arange(-6, 18), 2.0 ** np.arange(-16, 56)])
+    short = random.integers(1, 10**9, 6000) / 10.0 ** random.integers(0, 14, 6000)
+    ties = random.integers(1, 2**50, 6000) / 2.0 ** random.integers(0, 8, 6000)
+    near = [edges * (1 + step * 2.0**-53) for step in range(-8, 9)]
+    special = [0, -0.0, np.nan, np.inf, 5e-324, 1.7e308, 0.99999995, 999999.95, 1234567.5]
+    values = np.concatenate([random.normal(size=6000) * scales, short, ties, *near, special])
+    return np.concatenate([values, -values])
+
+
+@pytest.mark.parametrize(
+    ("dtype", "exact", "spell"),
+    [
+        (float, False, "{:.15g}".format),
+        (np.float32, False, "{:.7g}".format),
+        (float, True, lambda value: repr(value).removesuffix(".0")),
+    ],
+)
+def test_many_numbers_get_the_digits_that_python_gives_each(dtype, exact, spell):
+    with np.errstate(over="ignore"):
+        values = hard_doubles().astype(dtype)
+    expected = [spell(each).replace("nan", "NaN").replace("inf", "Inf") for each in values.tolist()]
+    lines = number_lines(values.reshape(-1, 2), "%", exact=exact).splitlines()
+    assert [text for line in lines for text in line.split("%")] == expected
+    assert len(lines) == len(values) / 2
+
+
+@given(st.floats(1e-5, 1e16) | st.floats())
+def test_a_number_is_spelled_alike_alone_and_among_many(value):
+    many = np.full((500, 1), value)
+    assert set(number_lines(many, ",").lower().split()) == {f"{value:.15g}"}
+    assert set(number_lines(many, ",", exact=True).lower().split()) == {
+        repr(value).removesuffix(".0")
+    }
 
 
 def test_many_chunks(tmp_path):

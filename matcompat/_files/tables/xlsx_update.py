@@ -1,0 +1,140 @@
+"""Put a block into a sheet of a new or an existing workbook. This needs the 'excel' extra."""
+
+import datetime
+import html
+import itertools
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
+
+from matcompat._files.tables.block import Block, Placement, UnwritableError, as_cell
+from matcompat._files.tables.block_text import cell_text
+from matcompat._files.tables.xlsx_cells import NOT_AVAILABLE, CellWriter, text_in
+from matcompat._files.tables.xlsx_sheet import Rectangle, Sheet, rectangle_of
+from matcompat._files.tables.xlsx_workbook import Workbook, empty_workbook
+
+_WHOLE_SHEET = Rectangle()
+_MOST_CELLS = 30_000_000
+_STORED_FORMULA = re.compile(r"<f\b([^>]*)>([^<]+)</f>\s*<v>[^<]")
+_USUAL_WIDTH, _GREATEST_WIDTH = 9, 60
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, SyntaxError)
+
+
+def write_workbook(file: BinaryIO, old: bytes, block: Block, place: Placement) -> str | None:
+    """Write the old workbook, if any, with the block in it. Name a formula that is now stale."""
+    try:
+        book = Workbook(old or empty_workbook(_first_sheet(place.sheet)))
+        is_new = not old
+        count = len(book.worksheets)
+        sheet = Sheet(book, book.sheet_name(place.sheet))
+        is_new |= len(book.worksheets) > count
+        block, area = _placed(block, place, sheet)
+        cleared = _WHOLE_SHEET if place.mode == "overwritesheet" else area
+        writer = CellWriter(book)
+        _refuse_changed_headings(sheet, cleared, area, _rows(writer, block, area))
+        sheet.clear(cleared, keep_styles=place.keeps_styles and cleared is area)
+        book.recalculate_on_opening()
+        stale = None if is_new else next(_formulas_on(sheet, cleared), None)
+        widths = _widths(block, area.left) if place.fits_widths else {}
+        book.save(
+            file, sheet.part, sheet.xml_with(area, _rows(writer, block, area), writer, widths)
+        )
+    except _DAMAGE as error:
+        raise UnwritableError(
+            "It is damaged, protected by a password, or not an .xlsx workbook. Save it again from "
+            "a spreadsheet program as an Excel Workbook, or write to another file."
+        ) from error
+    return stale
+
+
+def _first_sheet(wanted: str | int | None) -> str:
+    return wanted if isinstance(wanted, str) else "Sheet1"
+
+
+def _placed(block: Block, place: Placement, sheet: Sheet) -> tuple[Block, Rectangle]:
+    """Return the part of the block that fits its range, and the cells that are to be written."""
+    top, left, bottom, right = place.area
+    if place.mode == "append" and (used := sheet.used_area()):
+        top, left = used.bottom + 1, used.left
+        block = block.below(sheet.texts_in_row(used.top)) if block.names else block
+    top, left = top or 1, left or 1
+    height = bottom - top + 1 if bottom else block.height
+    width = right - left + 1 if right else block.width
+    block = block.cut(height, width)
+    if not place.fills_range:
+        height, width = block.height, block.width
+    area = Rectangle(top, left, top + height - 1, left + width - 1)
+    if area.joined(_WHOLE_SHEET) != _WHOLE_SHEET or height * width > _MOST_CELLS:
+        raise UnwritableError(
+            f"The cells would reach row {area.bottom:,} and column {area.right:,}. A sheet has "
+            f"{_WHOLE_SHEET.bottom:,} rows and {_WHOLE_SHEET.right:,} columns, and one call writes "
+            f"at most {_MOST_CELLS:,} cells. Transpose a long row, or write a .csv or .mat file."
+        )
+    return block, area if height and width else Rectangle(1, 1, 0, 0)
+
+
+def _rows(writer: CellWriter, block: Block, area: Rectangle) -> Iterator[list[str]]:
+    rows = itertools.chain(writer.rows(block), itertools.repeat([]))
+    width = area.right - area.left + 1
+    for cells in itertools.islice(rows, area.bottom - area.top + 1):
+        yield cells + [NOT_AVAILABLE] * (width - len(cells))
+
+
+def _refuse_changed_headings(
+    sheet: Sheet, cleared: Rectangle, area: Rectangle, rows: Iterator[list[str]]
+) -> None:
+    """Excel stores the headings of its tables twice, and takes a difference for damage."""
+    row, cells = area.top - 1, []
+    for number, column, heading in sorted(sheet.table_headings()):
+        cell = Rectangle(number, column, number, column)
+        while area.overlaps(cell) and row < number:
+            row, cells = row + 1, next(rows)
+        new = text_in(cells[column - area.left]) if area.overlaps(cell) else ""
+        if cleared.overlaps(cell) and new != heading:
+            raise UnwritableError(
+                f"The cell {cell} holds '{heading}', a heading of an Excel table, and changing it "
+                "would break the table. Write below it, or convert the table to a range in Excel."
+            )
+
+
+def _formulas_on(sheet: Sheet, area: Rectangle) -> Iterator[str]:
+    """Yield the formulas whose stored result may depend on cells of the area."""
+    for name, part in sheet.workbook.worksheets.items():
+        for attributes, text in _STORED_FORMULA.findall(sheet.workbook.read(part)):
+            formula = f"={html.unescape(text)}"
+            # One formula may stand for a block of cells, with references that move along.
+            shared = re.search(r"""\bref=["']([^"']+)""", attributes)
+            filled = rectangle_of(shared[1] if shared else "A1")
+            for other, cells in _references(formula, name):
+                bottom, right = (cells[end] + filled[end] - filled[end - 2] for end in (2, 3))
+                reach = cells._replace(bottom=bottom, right=right)
+                if other.casefold() in ("", sheet.name.casefold()) and reach.overlaps(area):
+                    yield f"{formula} in the sheet '{name}'"
+
+
+def _references(formula: str, own_sheet: str) -> Iterator[tuple[str, Rectangle]]:
+    """Yield each sheet and range that a formula uses. A named range could be anywhere."""
+    try:
+        for token in Tokenizer(formula).items:
+            if token.subtype == Token.RANGE:
+                sheet, _, cells = token.value.rpartition("!")
+                yield sheet.strip("'").replace("''", "'") or own_sheet, rectangle_of(cells)
+    except (TokenizerError, ValueError):
+        yield "", _WHOLE_SHEET
+
+
+def _widths(block: Block, left: int) -> dict[int, int]:
+    """Widen columns for their first texts and times: a narrow column shows a date as ####."""
+    widths: dict[int, int] = {}
+    for band in block.cut(100, block.width).bands():
+        for column, values in enumerate((each for part in band for each in part.T), left):
+            cells = [as_cell(value, "") for value in values] if values.dtype.kind in "OM" else []
+            shown = [cell for cell in cells if isinstance(cell, str | datetime.date)]
+            width = max((len(cell_text(cell, exact=False)) + 2 for cell in shown), default=0)
+            if width > widths.get(column, _USUAL_WIDTH):
+                widths[column] = min(width, _GREATEST_WIDTH)
+    return dict(sorted(widths.items()))
