@@ -1,5 +1,6 @@
 """Struct: MATLAB's scalar struct."""
 
+import importlib
 from collections.abc import Callable, ItemsView, Iterator, KeysView, MutableMapping
 from typing import Any, Self
 
@@ -46,6 +47,9 @@ class Struct(MutableMapping[str, Any]):
     @classmethod
     def of_class(cls, matlab_class: str, fields: dict[str, Any]) -> Self:
         """Wrap `fields`, neither copied nor converted, as a value of the given MATLAB class."""
+        if matlab_class == "network":
+            # Networks run and train, so their type lives above the loaders that call this.
+            cls = importlib.import_module("matcompat._network.network").NETWORK_TYPES.get(cls, cls)
         struct = object.__new__(cls)
         object.__setattr__(struct, "matlab_class", matlab_class)
         object.__setattr__(struct, "__dict__", fields)

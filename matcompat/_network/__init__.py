@@ -1,1 +1,1 @@
-"""sim: reading a saved network, its functions, and the forward pass."""
+"""Shallow networks: their layout, constructors, forward pass and training."""

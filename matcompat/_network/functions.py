@@ -1,15 +1,41 @@
-"""The weight, net-input and transfer functions that a saved network may name.
+"""The weight, net-input and transfer functions that a network may name.
 
-A name from a file is only ever looked up in these tables. Columns are samples. A transfer
-function may overwrite its argument.
+A name from a file is only ever looked up in these tables. Columns are samples.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from matcompat._arrays import Array
+from matcompat._calling.arguments import quoted
 from matcompat._engine.blocks import SMALL
+
+T = TypeVar("T")
+
+_UNBOUNDED = (-np.inf, np.inf)
+
+
+class Transfer(NamedTuple):
+    """A transfer function a = apply(n), which may overwrite n unless `backward` reads n."""
+
+    apply: Callable[[Array], Array]
+    output_range: tuple[float, float]
+    # The net inputs to which it responds, over which initnw spreads the neurons.
+    active_range: tuple[float, float] | None = None
+    # backward(d, n, a) turns a derivative by a into the derivative by n.
+    backward: Callable[[Array, Array, Array], Array] | None = None
+
+
+def look_up(function: str, path: str, name: str, table: Mapping[str, T]) -> T:
+    """Return the entry for a function that a network names at `path`."""
+    if not isinstance(name, str) or name not in table:
+        raise ValueError(
+            f"{function}: {path} is the unknown or unsupported function {name!r}. "
+            f"Use one of {quoted(table)}."
+        )
+    return table[name]
 
 
 def _pairwise(weights: Array, p: Array, size: np.ufunc, merge: np.ufunc) -> Array:
@@ -58,12 +84,55 @@ def _softmax(n: Array) -> Array:
     return n
 
 
+def _softmax_backward(d: Array, n: Array, a: Array) -> Array:
+    shares: Array = a * (d - np.add.reduce(d * a))
+    return shares
+
+
+def _poslin(n: Array) -> Array:
+    return np.maximum(n, 0.0, out=n)
+
+
 def _radbas(n: Array) -> Array:
-    return np.exp(np.negative(np.square(n, n), n), n)
+    a: Array = np.square(n)
+    np.exp(np.negative(a, a), a)
+    return a
 
 
 def _radbasn(n: Array) -> Array:
     return _softmax(-np.square(n))
+
+
+def _radbasn_backward(d: Array, n: Array, a: Array) -> Array:
+    slopes: Array = -2 * n * _softmax_backward(d, n, a)
+    return slopes
+
+
+def _satlin(n: Array) -> Array:
+    return n.clip(0.0, 1.0, n)
+
+
+def _satlins(n: Array) -> Array:
+    return n.clip(-1.0, 1.0, n)
+
+
+def _tribas(n: Array) -> Array:
+    return _poslin(1 - abs(n))
+
+
+def _elliotsig(n: Array) -> Array:
+    a: Array = n / (1 + abs(n))
+    return a
+
+
+def _elliot2sig(n: Array) -> Array:
+    a: Array = n * abs(n) / (1 + n * n)
+    return a
+
+
+def _elliot2sig_backward(d: Array, n: Array, a: Array) -> Array:
+    slopes: Array = d * 2 * abs(n) / (1 + n * n) ** 2
+    return slopes
 
 
 def _compet(n: Array) -> Array:
@@ -86,21 +155,21 @@ WEIGHT_FUNCTIONS: dict[str, Callable[[Array, Array], Array]] = {
 
 NET_INPUT_FUNCTIONS: dict[str, np.ufunc] = {"netsum": np.add, "netprod": np.multiply}
 
-TRANSFER_FUNCTIONS: dict[str, Callable[[Array], Array]] = {
-    "tansig": _tansig,
-    "logsig": _logsig,
-    "purelin": lambda n: n,
-    "poslin": lambda n: np.maximum(n, 0.0, out=n),
-    "softmax": _softmax,
-    "radbas": _radbas,
-    "radbasn": _radbasn,
-    "compet": _compet,
-    "hardlim": _hardlim,
-    "hardlims": lambda n: 2 * _hardlim(n) - 1,
-    "satlin": lambda n: n.clip(0.0, 1.0, n),
-    "satlins": lambda n: n.clip(-1.0, 1.0, n),
-    "tribas": lambda n: np.maximum(1 - abs(n), 0.0),
-    "netinv": lambda n: 1 / n,
-    "elliotsig": lambda n: n / (1 + abs(n)),
-    "elliot2sig": lambda n: n * abs(n) / (1 + n * n),
+TRANSFER_FUNCTIONS = {
+    "tansig": Transfer(_tansig, (-1, 1), (-2, 2), lambda d, n, a: d * (1 - a * a)),
+    "logsig": Transfer(_logsig, (0, 1), (-4, 4), lambda d, n, a: d * (a * (1 - a))),
+    "purelin": Transfer(lambda n: n, _UNBOUNDED, None, lambda d, n, a: d),
+    "poslin": Transfer(_poslin, (0, np.inf), None, lambda d, n, a: d * (a > 0)),
+    "softmax": Transfer(_softmax, (0, 1), None, _softmax_backward),
+    "radbas": Transfer(_radbas, (0, 1), (-2, 2), lambda d, n, a: d * (-2 * n * a)),
+    "radbasn": Transfer(_radbasn, (0, 1), (-2, 2), _radbasn_backward),
+    "compet": Transfer(_compet, (0, 1)),
+    "hardlim": Transfer(_hardlim, (0, 1)),
+    "hardlims": Transfer(lambda n: 2 * _hardlim(n) - 1, (-1, 1)),
+    "satlin": Transfer(_satlin, (0, 1), (0, 1), lambda d, n, a: d * ((a > 0) & (a < 1))),
+    "satlins": Transfer(_satlins, (-1, 1), (-1, 1), lambda d, n, a: d * (abs(a) < 1)),
+    "tribas": Transfer(_tribas, (0, 1), (-1, 1), lambda d, n, a: d * (a > 0) * -np.sign(n)),
+    "netinv": Transfer(lambda n: 1 / n, _UNBOUNDED, None, lambda d, n, a: d * -(a * a)),
+    "elliotsig": Transfer(_elliotsig, (-1, 1), (-2, 2), lambda d, n, a: d / (1 + abs(n)) ** 2),
+    "elliot2sig": Transfer(_elliot2sig, (-1, 1), (-2, 2), _elliot2sig_backward),
 }

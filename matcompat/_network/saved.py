@@ -14,20 +14,22 @@ _SAVE_A_STRUCT = "In MATLAB, save it as a struct: net = struct(net); save('model
 
 
 class Part:
-    """One struct of a saved network. `path` is how MATLAB names it, for errors."""
+    """One struct of a network. Errors name the caller's `function`, and MATLAB's `path` to it."""
 
-    def __init__(self, value: Any, path: str, snapshot: Snapshot) -> None:
+    def __init__(self, function: str, value: Any, path: str, snapshot: Snapshot) -> None:
         fields = snapshot.fields(value)
         if fields is None:
-            raise ValueError(f"sim: {path} is not a struct, so the network is incomplete.")
+            raise ValueError(f"{function}: {path} is not a struct, so the network is incomplete.")
         self.fields: Mapping[str, Any] = fields
+        self.function = function
         self.path = path
         self.snapshot = snapshot
 
     def get(self, name: str) -> Any:
         if name not in self.fields:
             raise ValueError(
-                f"sim: {self.path} has no field '{name}'. Pass the network as MATLAB saved it."
+                f"{self.function}: {self.path} has no field '{name}'. "
+                "Pass the network as MATLAB saved it."
             )
         return self.fields[name]
 
@@ -35,7 +37,7 @@ class Part:
         return int(self.numbers(name).item())
 
     def numbers(self, name: str) -> Array:
-        return as_numbers("sim", f"{self.path}.{name}", self.get(name))
+        return as_numbers(self.function, f"{self.path}.{name}", self.get(name))
 
     def text(self, name: str) -> str:
         return text_of(self.get(name))
@@ -49,56 +51,56 @@ class Part:
             # loadmat's squeezing options unwrap a cell of one item.
             items = value if isinstance(value, list) else [value]
         if count is not None and len(items) != count:
-            raise unconfigured(f"{self.path}.{name} has {len(items)} items, not {count}")
+            raise self.unconfigured(f"{self.path}.{name} has {len(items)} items, not {count}")
         return items
 
     def child(self, value: Any, name: str, *position: int) -> "Part":
-        return Part(value, self.item_path(name, *position), self.snapshot)
+        return Part(self.function, value, self.item_path(name, *position), self.snapshot)
 
     def item_path(self, name: str, *position: int) -> str:
         return f"{self.path}.{name}{{{','.join(str(index + 1) for index in position)}}}"
 
     def matrix(self, value: Any, path: str, shape: tuple[int, int]) -> Array:
         dense = value.toarray() if is_sparse(value) else value
-        array = as_numbers("sim", path, dense).astype(DOUBLE, copy=False)
+        array = as_numbers(self.function, path, dense).astype(DOUBLE, copy=False)
         if not fits_shape(array, shape):
-            raise unconfigured(f"{path} is {size_text(array.shape)}, not {size_text(shape)}")
+            raise self.unconfigured(f"{path} is {size_text(array.shape)}, not {size_text(shape)}")
         if array is not value or array.ndim != 2:
             # The original is used as it is, edits included. A converted copy can go stale.
             self.snapshot.watch(value)
         return array.reshape(shape)
 
+    def unconfigured(self, cause: str) -> ValueError:
+        return ValueError(
+            f"{self.function}: the network is not configured: {cause}. Configure or train it first."
+        )
 
-def open_network(net: Any, snapshot: Snapshot) -> Part:
+
+def open_network(function: str, net: Any, snapshot: Snapshot) -> Part:
     """Return the struct that holds the network, or say what `net` is instead."""
     matlab_class = getattr(net, "matlab_class", "struct")
     if matlab_class not in ("struct", "network"):
         raise TypeError(
-            f"sim: net is a {matlab_class}, and sim runs only shallow networks of class network. "
+            f"{function}: net is a {matlab_class}, not a shallow network of class network. "
             "Export a deep-learning network with MATLAB's exportONNXNetwork."
         )
     fields = snapshot.fields(net)
     if (fields is None and matlab_class == "network") or type(net).__name__ == "MatlabOpaque":
         raise TypeError(
-            "sim: this network is an opaque object that was not decoded. Install mat-io "
+            f"{function}: this network is an opaque object that was not decoded. Install mat-io "
             f"(the 'mat' extra) and read the file with matcompat's load. {_SAVE_A_STRUCT}"
         )
     if fields is None:
         raise TypeError(
-            f"sim: net must be a network, got {brief(net)}. Call sim(load('model.mat').net, x)."
+            f"{function}: net must be a network, got {brief(net)}. "
+            "Pass one from a constructor such as fitnet(10), or from load('model.mat').net."
         )
     # Version 9 keeps the real network in `any`, behind properties that are empty defaults.
     if "any" in fields and snapshot.fields(fields["any"]):
-        return Part(fields["any"], "net", snapshot)
+        return Part(function, fields["any"], "net", snapshot)
     if "layerConnect" not in fields:
         raise TypeError(
-            f"sim: net must be a network, but it is a struct with the fields {brief([*fields])}. "
-            "Pass the one that holds the network, as in sim(load('model.mat').net, x)."
+            f"{function}: net must be a network, but it is a struct with the fields "
+            f"{brief([*fields])}. Pass the one that holds the network: load('model.mat').net."
         )
-    return Part(net, "net", snapshot)
-
-
-def unconfigured(cause: str) -> ValueError:
-    return ValueError(
-        f"sim: the network is not configured: {cause}. Configure or train it before saving it."
-    )
+    return Part(function, net, "net", snapshot)

@@ -1,4 +1,4 @@
-"""Turn a saved network into a Network, or name the reason that it cannot run."""
+"""Assemble a Model from a network's fields, or name the reason that it cannot run."""
 
 from collections.abc import Mapping
 from graphlib import CycleError, TopologicalSorter
@@ -7,17 +7,21 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from matcompat._arrays import Array
-from matcompat._calling.arguments import quoted
 from matcompat._calling.structs import text_of
-from matcompat._network.functions import NET_INPUT_FUNCTIONS, TRANSFER_FUNCTIONS, WEIGHT_FUNCTIONS
-from matcompat._network.network import Connection, Layer, Network, Port
-from matcompat._network.saved import Part, open_network, unconfigured
+from matcompat._network.functions import (
+    NET_INPUT_FUNCTIONS,
+    TRANSFER_FUNCTIONS,
+    WEIGHT_FUNCTIONS,
+    look_up,
+)
+from matcompat._network.model import Connection, Layer, Model, Port
+from matcompat._network.saved import Part, open_network
 from matcompat._network.snapshot import Snapshot
 from matcompat._process.process import PROCESSES, Process
 
 T = TypeVar("T")
 
-_STATIC_ONLY = "sim runs only static networks, without delays or feedback."
+_STATIC_ONLY = "Only static networks, without delays or feedback, are supported."
 
 
 class _Link(NamedTuple):
@@ -30,8 +34,8 @@ class _Link(NamedTuple):
     weights_path: str
 
 
-def read_network(net: Any, snapshot: Snapshot) -> Network:
-    saved = open_network(net, snapshot)
+def assemble(function: str, net: Any, snapshot: Snapshot) -> Model:
+    saved = open_network(function, net, snapshot)
     inputs, layers = (
         [saved.child(item, name, number) for number, item in enumerate(saved.cell(name))]
         for name in ("inputs", "layers")
@@ -40,7 +44,7 @@ def read_network(net: Any, snapshot: Snapshot) -> Network:
         *_links(saved, "input", "IW", (len(layers), len(inputs)), first_source=0),
         *_links(saved, "layer", "LW", (len(layers), len(layers)), first_source=len(inputs)),
     ]
-    order = _static_order(links, len(inputs), len(layers))
+    order = _static_order(function, links, len(inputs), len(layers))
     outputs = {
         layer: saved.child(saved.cell("outputs", len(layers))[layer], "outputs", layer)
         for layer, _ in _connected(saved, "outputConnect", (len(layers), 1))
@@ -53,16 +57,16 @@ def read_network(net: Any, snapshot: Snapshot) -> Network:
     output_steps = [_steps(part) for part in outputs.values()]
 
     if not (inputs and layers and outputs):
-        raise unconfigured("it has no inputs, no layers or no outputs")
+        raise saved.unconfigured("it has no inputs, no layers or no outputs")
     input_ports, sizes = _ports(inputs, input_steps)
     output_ports, output_sizes = _ports([*outputs.values()], output_steps)
     sizes += [layer.count("size") for layer in layers]
     for part, size in zip(inputs + layers, sizes, strict=True):
         if size < 1:
-            raise unconfigured(f"{part.path} passes on no rows")
+            raise saved.unconfigured(f"{part.path} passes on no rows")
     for (layer, part), size in zip(outputs.items(), output_sizes, strict=True):
         if size != sizes[len(inputs) + layer]:
-            raise unconfigured(f"{part.path} does not have the size of its layer")
+            raise saved.unconfigured(f"{part.path} does not have the size of its layer")
 
     biases = _biases(saved, sizes[len(inputs) :])
     ready = []
@@ -71,10 +75,10 @@ def read_network(net: Any, snapshot: Snapshot) -> Network:
         connections = [
             Connection(
                 link.source,
-                function,
+                weight_function,
                 saved.matrix(link.weights, link.weights_path, (sizes[signal], sizes[link.source])),
             )
-            for link, function in zip(links, weigh, strict=True)
+            for link, weight_function in zip(links, weigh, strict=True)
             if link.layer == layer
         ]
         ready.append(
@@ -88,7 +92,7 @@ def read_network(net: Any, snapshot: Snapshot) -> Network:
             )
         )
     signals = [len(inputs) + layer for layer in outputs]
-    return Network(
+    return Model(
         input_ports,
         ready,
         dict(zip(signals, output_ports, strict=True)),
@@ -100,7 +104,7 @@ def read_network(net: Any, snapshot: Snapshot) -> Network:
 def _connected(saved: Part, name: str, shape: tuple[int, int]) -> list[list[int]]:
     flags = saved.numbers(name)
     if flags.size != shape[0] * shape[1]:
-        raise unconfigured(f"net.{name} does not match the number of inputs and layers")
+        raise saved.unconfigured(f"net.{name} does not match the number of inputs and layers")
     positions: list[list[int]] = np.argwhere(flags.reshape(shape)).tolist()
     return positions
 
@@ -125,14 +129,14 @@ def _links(
     ]
 
 
-def _static_order(links: list[_Link], inputs: int, layers: int) -> list[int]:
+def _static_order(function: str, links: list[_Link], inputs: int, layers: int) -> list[int]:
     """Order the layers so that each follows those that feed it."""
     feeders: dict[int, list[int]] = {layer: [] for layer in range(layers)}
     for link in links:
         delays = link.part.numbers("delays").ravel().tolist()
         if delays != [0]:
             listed = " ".join(f"{delay:g}" for delay in delays)
-            raise ValueError(f"sim: {link.part.path} has delays [{listed}]. {_STATIC_ONLY}")
+            raise ValueError(f"{function}: {link.part.path} has delays [{listed}]. {_STATIC_ONLY}")
         if link.source >= inputs:
             feeders[link.layer].append(link.source - inputs)
     try:
@@ -140,24 +144,19 @@ def _static_order(links: list[_Link], inputs: int, layers: int) -> list[int]:
     except CycleError as error:
         cycle = " -> ".join(str(layer + 1) for layer in error.args[1])
         raise ValueError(
-            f"sim: net.layerConnect has a feedback cycle through layers {cycle}. {_STATIC_ONLY}"
+            f"{function}: net.layerConnect has a feedback cycle through layers {cycle}. "
+            f"{_STATIC_ONLY}"
         ) from None
 
 
 def _function(part: Part, field: str, table: Mapping[str, T]) -> T:
-    return _look_up(part.text(field), f"{part.path}.{field}", table)
-
-
-def _look_up(name: str, path: str, table: Mapping[str, T]) -> T:
-    if name not in table:
-        raise ValueError(f"sim: {path} is the unknown function {name!r}. Known: {quoted(table)}.")
-    return table[name]
+    return look_up(part.function, f"{part.path}.{field}", part.text(field), table)
 
 
 def _steps(part: Part) -> list[Process]:
     names = part.cell("processFcns")
     steps = [
-        _look_up(text_of(name), f"{part.path}.processFcns", PROCESSES).from_settings(
+        look_up(part.function, f"{part.path}.processFcns", text_of(name), PROCESSES).from_settings(
             part.snapshot.fields(settings)
         )
         for name, settings in zip(names, part.cell("processSettings", len(names)), strict=True)
@@ -175,7 +174,7 @@ def _ports(parts: list[Part], step_lists: list[list[Process]]) -> tuple[list[Por
         start += size
         for step in steps:
             if step.xrows != size:
-                raise unconfigured(
+                raise part.unconfigured(
                     f"{step.name} of {part.path} is for {step.xrows} rows, not {size}"
                 )
             size = step.yrows

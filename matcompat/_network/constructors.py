@@ -1,0 +1,294 @@
+"""newff, feedforwardnet, fitnet and patternnet."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from matcompat._arrays import DOUBLE, size_text
+from matcompat._calling.arguments import is_default
+from matcompat._calling.numbers import as_numbers, brief
+from matcompat._calling.whole_numbers import as_whole_number
+from matcompat._network.configure import fit_to_examples
+from matcompat._network.edits import choose, set_steps, texts
+from matcompat._network.examples import read_examples, read_matrix, refuse_samples_in_rows
+from matcompat._network.functions import TRANSFER_FUNCTIONS, look_up
+from matcompat._network.layout import empty, new_fields, new_layer, places, resize
+from matcompat._network.network import Network, set_labels
+from matcompat._network.ports import fit_port
+from matcompat._network.sim import RowLabels
+from matcompat._network.starting_weights import initialise
+from matcompat._random.uniform import rand
+from matcompat._struct import Struct
+
+_STEPS = ("removeconstantrows", "mapminmax")
+_PLOTS = ("plotperform", "plottrainstate")
+_LEARNING_PARAMETERS = {"learngdm": {"lr": 0.01, "mc": 0.9}, "learngd": {"lr": 0.01}}
+_DRAWS_OF_PATTERNNET = 21
+
+
+def feedforwardnet(hidden_sizes: ArrayLike | None = 10, train_fcn: str = "trainlm") -> Network:
+    """Create a network of tansig hidden layers and a linear output layer.
+
+    MATLAB: net = feedforwardnet([10 5], 'trainbr')
+    Python: net = feedforwardnet([10, 5], "trainbr")
+
+    Parameters
+    ----------
+    hidden_sizes : int or sequence of int, default 10
+        The neurons of each hidden layer. As in MATLAB, [] gives no hidden layer.
+    train_fcn : str, default "trainlm"
+        See `train` for the training functions.
+
+    Returns
+    -------
+    net : Network
+        It has no weights until `train` or `configure` has seen the data.
+
+    See Also
+    --------
+    fitnet, patternnet, newff, train
+
+    Examples
+    --------
+    >>> [layer.name for layer in feedforwardnet([10, 5]).layers]
+    ['Hidden 1', 'Hidden 2', 'Output']
+    """
+    plots = ("ploterrhist", "plotregression")
+    return Network(_unconfigured("feedforwardnet", "Feed-Forward", hidden_sizes, train_fcn, plots))
+
+
+def fitnet(hidden_sizes: ArrayLike | None = 10, train_fcn: str = "trainlm") -> Network:
+    """Create a network that fits a function. It trains exactly as a `feedforwardnet` does.
+
+    MATLAB: net = fitnet(10)    Python: net = fitnet(10)
+
+    Parameters
+    ----------
+    hidden_sizes : int or sequence of int, default 10
+        The neurons of each hidden layer. As in MATLAB, [] gives no hidden layer.
+    train_fcn : str, default "trainlm"
+        See `train` for the training functions.
+
+    Returns
+    -------
+    net : Network
+        It has no weights until `train` or `configure` has seen the data.
+
+    See Also
+    --------
+    feedforwardnet, patternnet, train
+
+    Examples
+    --------
+    >>> fitnet(10).name
+    'Function Fitting Neural Network'
+    """
+    plots = ("ploterrhist", "plotregression", "plotfit")
+    return Network(_unconfigured("fitnet", "Function Fitting", hidden_sizes, train_fcn, plots))
+
+
+def patternnet(
+    hidden_sizes: ArrayLike | None = 10,
+    train_fcn: str = "trainscg",
+    perform_fcn: str = "crossentropy",
+) -> Network:
+    """Create a network that classifies, with tansig hidden layers and a softmax output layer.
+
+    MATLAB: net = patternnet(10)    Python: net = patternnet(10)
+
+    Its targets have one row for each class, with 1 in the row of the sample's class and 0 in the
+    others. For two classes, one row of 0 and 1 works too, and gets a logsig output.
+
+    Parameters
+    ----------
+    hidden_sizes : int or sequence of int, default 10
+        The neurons of each hidden layer. As in MATLAB, [] gives no hidden layer.
+    train_fcn : str, default "trainscg"
+        See `train` for the training functions.
+    perform_fcn : {"crossentropy", "mse"}
+
+    Returns
+    -------
+    net : Network
+        It has no weights until `train` or `configure` has seen the data.
+
+    See Also
+    --------
+    fitnet, train
+
+    Notes
+    -----
+    As in MATLAB, each call takes 21 numbers from the random stream.
+
+    Examples
+    --------
+    >>> patternnet(10).layers[1].transferFcn
+    'softmax'
+    """
+    plots = ("ploterrhist", "plotconfusion", "plotroc")
+    train_fcn = train_fcn or "trainscg"
+    net = _unconfigured("patternnet", "Pattern Recognition", hidden_sizes, train_fcn, plots)
+    choose("patternnet", net, "perform", perform_fcn or "crossentropy")
+    net.layers[-1, 0].transferFcn = "softmax"
+    net.outputs[0, -1].processParams[0, -1].ymin = 0
+    rand(1, _DRAWS_OF_PATTERNNET)
+    return Network(net)
+
+
+def newff(p: ArrayLike, *args: Any) -> Network:
+    """Create a feed-forward network and draw its starting weights, in either of MATLAB's forms.
+
+    MATLAB: net = newff(p, t, 10)
+    Python: net = newff(p, t, 10)
+    MATLAB: net = newff(minmax(p), [10 1], {'tansig', 'purelin'}, 'traingdx')
+    Python: net = newff(minmax(p), [10, 1], ["tansig", "purelin"], "traingdx")
+
+    The first form is ``newff(p, t, hidden, TF, BTF, BLF, PF, IPF, OPF, DDF)``. It scales inputs and
+    targets to [-1, 1], and sets 30% of the samples aside for validation and testing. The second
+    form is ``newff(ranges, sizes, TF, BTF, BLF, PF)``. It scales nothing, and all samples train.
+
+    Parameters
+    ----------
+    p, t : array_like or DataFrame
+        Inputs and targets, with a sample in each column.
+    hidden : int or sequence of int
+        The neurons of each hidden layer. Without it, there is none.
+    ranges : array_like
+        The minimum and maximum of each input, as an R×2 matrix.
+    sizes : int or sequence of int
+        The neurons of every layer, the output layer included.
+    TF : sequence of str, optional
+        The layers' transfer functions: "tansig", but "purelin" for the first form's output layer.
+    BTF, BLF, PF : str, optional
+        The training, learning and performance functions: "trainlm", "learngdm" and "mse".
+    IPF, OPF : sequence of str, optional
+        The process functions of the input and of the output. Here [] means none.
+    DDF : str, default "dividerand"
+        The function that divides the samples.
+
+    Returns
+    -------
+    net : Network
+
+    See Also
+    --------
+    feedforwardnet, train, minmax
+
+    Examples
+    --------
+    >>> net = newff([[1, 2, 3], [4, 6, 9]], [1, 4, 9], 5)
+    >>> net.IW[0, 0].shape, net.trainFcn, net.divideFcn
+    ((5, 2), 'trainlm', 'dividerand')
+    """
+    is_old_form = bool(args) and _is_old_form(p, *args[:2])
+    most = 5 if is_old_form else 9
+    if not 1 <= len(args) <= most:
+        raise TypeError(
+            "newff: call it as newff(p, t, hidden, TF, BTF, BLF, PF, IPF, OPF, DDF) or as "
+            f"newff(minmax(p), sizes, TF, BTF, BLF, PF), got {len(args) + 1} arguments."
+        )
+    padded = [*args, *[None] * (most - len(args))]
+    fields, labels = _newff_of_ranges(p, *padded) if is_old_form else _newff_of_data(p, *padded)
+    net = Network(fields)
+    set_labels(net, labels)
+    return net
+
+
+def _is_old_form(p: Any, second: Any, third: Any = None) -> bool:
+    if not is_default(third):
+        return all(isinstance(name, str) for name in texts(third))
+    sizes = read_matrix("newff", "the second argument", second).values
+    are_sizes = len(sizes) == 1 and ((sizes >= 1) & (sizes % 1 == 0)).all()
+    return bool(are_sizes) and read_matrix("newff", "p", p).values.shape[1] == 2
+
+
+def _newff_of_ranges(p: Any, sizes: Any, *functions: Any) -> tuple[Struct, RowLabels]:
+    data = read_matrix("newff", "the input ranges", p)
+    ranges = data.values.astype(DOUBLE)
+    if ranges.shape[1] != 2 or not len(ranges) or not (ranges[:, 0] <= ranges[:, 1]).all():
+        raise ValueError(
+            f"newff: the first argument is {size_text(ranges.shape)}, but before the layer sizes "
+            "it must hold a row [min, max] for each input. Pass minmax(p), or call "
+            "newff(p, t, hidden, ...)."
+        )
+    layers = [new_layer("Layer", size, "tansig") for size in _sizes("newff", sizes)]
+    if not layers:
+        raise ValueError("newff: there are no layer sizes. Pass one for each layer, as in [10, 1].")
+    net = _newff_fields(layers, *functions)
+    net.inputs[0, 0].exampleInput = ranges
+    fit_port("newff", net.inputs[0, 0], ranges)
+    resize(net)
+    initialise("newff", net)
+    return net, RowLabels(None if data.labels[0] is None else list(data.labels[0]), None)
+
+
+def _newff_of_data(p: Any, t: Any, hidden: Any, *functions: Any) -> tuple[Struct, RowLabels]:
+    examples = read_examples("newff", p, t)
+    refuse_samples_in_rows("newff", examples)
+    *common, input_steps, output_steps, divide_fcn = functions
+    net = _newff_fields(_layers(_sizes("newff", hidden), " Layer"), *common)
+    choose("newff", net, "divide", "dividerand" if divide_fcn is None else divide_fcn)
+    first, last = net.inputs[0, 0], net.outputs[0, -1]
+    set_steps(
+        "newff", "IPF", first, ("fixunknowns", *_STEPS) if input_steps is None else input_steps
+    )
+    set_steps("newff", "OPF", last, _STEPS if output_steps is None else output_steps)
+    fit_to_examples("newff", net, examples)
+    first.exampleInput, last.exampleOutput = examples.x.copy(), examples.t.copy()
+    return net, examples.labels
+
+
+def _newff_fields(
+    layers: list[Struct], transfer_fcns: Any, train_fcn: Any, learn_fcn: Any, perform_fcn: Any
+) -> Struct:
+    names = texts(transfer_fcns)
+    if len(names) > len(layers) or isinstance(transfer_fcns, set):
+        raise ValueError(
+            f"newff: the network has {len(layers)} layer(s), but TF is {brief(transfer_fcns)}. "
+            "Pass a list with one transfer function for each layer, in square brackets."
+        )
+    for layer, name in zip(layers, names, strict=False):
+        look_up("newff", "an item of TF", name, TRANSFER_FUNCTIONS)
+        layer.transferFcn = name
+    net = new_fields("Custom", layers, (*_PLOTS, "plotregression"))
+    choose("newff", net, "train", "trainlm" if is_default(train_fcn) else train_fcn)
+    choose("newff", net, "perform", "mse" if is_default(perform_fcn) else perform_fcn)
+    learn_fcn = "learngdm" if is_default(learn_fcn) else learn_fcn
+    parameters = look_up("newff", "BLF", learn_fcn, _LEARNING_PARAMETERS)
+    for place in places(net):
+        place.about.learnFcn, place.about.learnParam = learn_fcn, Struct(parameters)
+    return net
+
+
+def _unconfigured(
+    function: str, name: str, hidden_sizes: Any, train_fcn: str, plots: Sequence[str]
+) -> Struct:
+    sizes = _sizes(function, 10 if hidden_sizes is None else hidden_sizes)
+    net = new_fields(name, _layers(sizes, ""), (*_PLOTS, *plots))
+    choose(function, net, "train", train_fcn or "trainlm")
+    choose(function, net, "perform", "mse")
+    choose(function, net, "divide", "dividerand")
+    for port in (net.inputs[0, 0], net.outputs[0, -1]):
+        set_steps(function, "processFcns", port, _STEPS)
+        fit_port(function, port, empty())
+    return net
+
+
+def _sizes(function: str, value: Any) -> list[int]:
+    sizes = np.empty(0) if is_default(value) else as_numbers(function, "the layer sizes", value)
+    if sizes.size != max(sizes.shape, default=1):
+        raise ValueError(
+            f"{function}: the layer sizes are {size_text(sizes.shape)}. Pass a number or a list."
+        )
+    return [as_whole_number(function, "a layer's size", size, least=1) for size in sizes.flat]
+
+
+def _layers(hidden_sizes: list[int], suffix: str) -> list[Struct]:
+    numbers = [f" {number + 1}" * (len(hidden_sizes) > 1) for number in range(len(hidden_sizes))]
+    pairs = zip(numbers, hidden_sizes, strict=True)
+    hidden = [new_layer(f"Hidden{suffix}{number}", size, "tansig") for number, size in pairs]
+    return [*hidden, new_layer(f"Output{suffix}", 0, "purelin")]

@@ -1,0 +1,244 @@
+"""What an assignment to a part of a network checks, and what else it changes."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from matcompat._arrays import DOUBLE, Array, size_text
+from matcompat._calling.arguments import is_default, quoted
+from matcompat._calling.numbers import as_numbers, brief, require_real
+from matcompat._calling.whole_numbers import as_whole_number
+from matcompat._errors import warn
+from matcompat._network.functions import look_up
+from matcompat._network.layout import (
+    WEIGHT_CELLS,
+    Place,
+    copied,
+    empty,
+    is_complete,
+    plot_parameters,
+    resize,
+    row_cell,
+)
+from matcompat._network.ports import default_parameters, example_field, refit_port
+from matcompat._network.training.division import DIVISIONS
+from matcompat._network.training.parameters import unwrapped
+from matcompat._network.training.performance import PERFORMANCES
+from matcompat._network.training.rules import HARMLESS_PARAMETERS, RULES
+from matcompat._struct import Struct
+
+# The field names and cell indices that lead from a network to one of its parts.
+Path: TypeAlias = tuple[Any, ...]
+
+# Each table is for the fields <kind>Fcn and <kind>Param.
+_TABLES: dict[str, Mapping[str, Any]] = {
+    "train": RULES,
+    "divide": DIVISIONS,
+    "perform": PERFORMANCES,
+}
+_NAME = "network"
+
+
+def path_text(path: Path) -> str:
+    return "net" + "".join(f".{key}" if isinstance(key, str) else str([*key]) for key in path)
+
+
+def spelling_among(names: Iterable[str], name: str) -> str | None:
+    """Letter case does not matter, and lambda_ stands for lambda, which Python reserves."""
+    wanted = name.lower().removesuffix("_")
+    return next((known for known in names if known.lower() == wanted), None)
+
+
+def no_such_field(path: Path, name: str, names: Iterable[str]) -> str:
+    by_lower = {known.lower(): known for known in names}
+    close = difflib.get_close_matches(name.lower(), by_lower, 1)
+    fix = f"Did you mean '{by_lower[close[0]]}'?" if close else ""
+    listed = f"Its fields are {quoted(by_lower.values(), 50)}."
+    return f"{path_text(path)} has no field '{name}'. {fix or listed}"
+
+
+def choose(function: str, net: Struct, kind: str, name: Any) -> None:
+    """Set net.trainFcn, net.divideFcn or net.performFcn, with its default parameters."""
+    name = "" if is_default(name) else name
+    defaults = look_up(function, f"net.{kind}Fcn", name, _TABLES[kind]).defaults
+    net[f"{kind}Fcn"], net[f"{kind}Param"] = name, copied(Struct(defaults))
+
+
+def set_steps(function: str, path: str, port: Struct, names: Any) -> None:
+    """Set a port's process functions. Those that it had before keep their parameters."""
+    names = texts(names)
+    before = dict(zip(port.processFcns.flat, port.processParams.flat, strict=True))
+    pairs = zip(names, default_parameters(function, path, names), strict=True)
+    port.processParams = row_cell([copied(before.get(name, default)) for name, default in pairs])
+    port.processFcns = row_cell(names)
+
+
+def texts(value: Any) -> list[Any]:
+    """Read one name, or a list or cell of names."""
+    return [] if is_default(value) else np.array(value, object).ravel().tolist()
+
+
+def assign(net: Struct, path: Path, owner: Any, value: Any) -> None:
+    """Carry out net<path> = value. `owner` is the struct or cell that holds the last key."""
+    key, text = path[-1], path_text(path)
+    if not is_complete(net):
+        owner[key] = value
+        return
+    match path:
+        case ["trainParam" | "divideParam" | "performParam" as field, _]:
+            _set_parameter(net, field, owner, key, value)
+        case [*_, str()] if key not in owner:
+            raise AttributeError(no_such_field(path[:-1], key, owner))
+        case ["trainFcn" | "divideFcn" | "performFcn"]:
+            choose(_NAME, net, key.removesuffix("Fcn"), value)
+        case ["trainParam" | "divideParam" | "performParam"]:
+            if not isinstance(value, Mapping):
+                raise TypeError(f"{_NAME}: {text} must be a struct, got {brief(value)}.")
+            parameters = copied(Struct(_defaults(net, key)))
+            for name, item in unwrapped(value).items():
+                _set_parameter(net, key, parameters, name, item)
+            net[key] = parameters
+        case ["IW" | "LW" | "b" as cell, index]:
+            owner[index] = _weights(net, cell, index, value)
+        case ["IW" | "LW" | "b"]:
+            net[key] = _weight_cell(net, key, value)
+        case ["inputs" | "outputs" as ports, index, "processFcns" | "processParams" | "range", *_]:
+            _edit_port(net, net[ports][index], path, owner, value)
+        case ["layers", _, "size" | "dimensions"]:
+            owner.size = owner.dimensions = as_whole_number(_NAME, text, value, least=1)
+            resize(net)
+        case ["layers", _, "transferFcn"]:
+            owner[key] = _text(text, value)
+            resize(net)
+        case ["biasConnect" | "inputConnect" | "layerConnect" | "outputConnect"]:
+            shape = net.outputs.shape if key == "outputConnect" else _connected_shape(net, key)
+            net[key] = _matrix(text, value, shape).astype(bool)
+            resize(net)
+        case ["plotFcns"]:
+            net.plotFcns, net.plotParams = row_cell(texts(value)), plot_parameters(texts(value))
+        case [*_, str()] if _is_derived(path):
+            raise AttributeError(
+                f"{_NAME}: {text} follows from the layers and the data, and cannot be set. "
+                "Give the layer sizes to the constructor, and the data to configure or train."
+            )
+        case _:
+            owner[key] = copied(value)
+
+
+def _is_derived(path: Path) -> bool:
+    is_count = len(path) == 1 and path[0].startswith("num")
+    is_size = len(path) == 3 and path[2] in ("size", "range", "processedSize", "processedRange")
+    return is_count or is_size
+
+
+def _connected_shape(net: Struct, flags: str) -> Any:
+    return next(net[cell].shape for cell, names in WEIGHT_CELLS.items() if flags in names)
+
+
+def _defaults(net: Struct, field: str) -> Mapping[str, Any]:
+    kind = field.removesuffix("Param")
+    entry = _TABLES[kind].get(net[f"{kind}Fcn"])
+    return entry.defaults if entry else {}
+
+
+def _set_parameter(net: Struct, field: str, parameters: Struct, name: str, value: Any) -> None:
+    """MATLAB stores any parameter, so one that nothing reads gets a warning, not an error."""
+    own = _defaults(net, field) or parameters
+    known = [*own, *(HARMLESS_PARAMETERS if field == "trainParam" else ())]
+    spelling = spelling_among(known, name)
+    if spelling is None:
+        function = net[field.replace("Param", "Fcn")]
+        cause = no_such_field((field,), name, own)
+        warn(f"{_NAME}: {cause} It is stored, but has no effect with {function!r}.")
+    elif spelling in ("showWindow", "showCommandLine") and np.size(value) == 1:
+        value = as_numbers(_NAME, f"net.{field}.{spelling}", value).any()
+    elif spelling.endswith("Ind"):
+        indices = as_numbers(_NAME, f"net.{field}.{spelling}", value)
+        value = indices.reshape(1, -1).astype(bool if indices.dtype == bool else DOUBLE)
+    parameters[spelling or name] = copied(value)
+
+
+def _text(path: str, value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{_NAME}: {path} must be the name of a function, got {brief(value)}.")
+    return value
+
+
+def _matrix(path: str, value: Any, shape: tuple[int, int]) -> Array:
+    """A 1-D array or a scalar fits a row or a column of its length."""
+    array = as_numbers(_NAME, path, value)
+    require_real(_NAME, path, array)
+    if array.ndim < 2 and 1 in shape and array.size == shape[0] * shape[1]:
+        array = array.reshape(shape)
+    if array.shape != shape:
+        fix = "Transpose it." if array.shape == shape[::-1] else "Pass a matrix of that size."
+        if array.size == shape[0] * shape[1] and array.shape != shape[::-1]:
+            fix = f"To fill it by columns as MATLAB does, use .reshape({shape}, order='F')."
+        raise ValueError(
+            f"{_NAME}: {path} must be {size_text(shape)}, got {size_text(array.shape)}. {fix}"
+        )
+    return array.astype(DOUBLE)
+
+
+def _weights(net: Struct, cell: str, index: tuple[int, int], value: Any) -> Array:
+    descriptions, flags = WEIGHT_CELLS[cell]
+    place = Place(cell, index, net[descriptions][index])
+    if not isinstance(place.about, Struct):
+        if is_default(value):
+            return empty()
+        raise ValueError(
+            f"{_NAME}: {place.path} is not connected (see net.{flags}), so it has no weights. "
+            "Python counts from 0: MATLAB's net.LW{2,1} is net.LW[1, 0]."
+        )
+    if not all(part.size for part in [*net.inputs.flat, *net.layers.flat]):
+        raise ValueError(
+            f"{_NAME}: the network is not configured, so train would overwrite {place.path}. "
+            "Call net = configure(net, x, t) first."
+        )
+    return _matrix(place.path, value, place.shape)
+
+
+def _weight_cell(net: Struct, cell: str, value: Any) -> Array:
+    result: Array = net[cell].copy()
+    if isinstance(value, list | tuple) and result.shape[1] > 1:
+        value = [item for row in value if isinstance(row, list | tuple) for item in row]
+    is_cell = isinstance(value, np.ndarray) and value.dtype.kind == "O"
+    items = list(value.flat) if is_cell else value
+    if not isinstance(items, list | tuple) or len(items) != result.size:
+        raise ValueError(
+            f"{_NAME}: net.{cell} is a {size_text(result.shape)} cell, got {brief(value)}. "
+            f"Set one of its matrices, as in net.{cell}[0, 0] = ..., or pass a list of them all."
+        )
+    for (layer, source), item in zip(np.ndindex(result.shape), items, strict=True):
+        result[layer, source] = _weights(net, cell, (layer, source), item)
+    return result
+
+
+def _edit_port(net: Struct, port: Struct, path: Path, owner: Any, value: Any) -> None:
+    """Fit the process functions again, on a copy, so that an error leaves the port as it was."""
+    edited, text = copied(port), path_text(path)
+    match path[2:]:
+        case ["range"]:
+            ranges = _matrix(text, value, (int(port.size) or len(value), 2))
+            edited[example_field(port)] = ranges
+        case ["processFcns"]:
+            set_steps(_NAME, text, edited, value)
+        case ["processFcns", index]:
+            names = port.processFcns.copy()
+            names[index] = _text(text, value)
+            set_steps(_NAME, text, edited, names)
+        case ["processParams"]:
+            edited.processParams = row_cell([Struct(each) for each in texts(value)])
+        case ["processParams", index]:
+            edited.processParams[index] = Struct(value)
+        case ["processParams", index, name]:
+            edited.processParams[index][name] = value
+    refit_port(_NAME, edited)
+    # Whoever holds the parameters goes on editing those of the network.
+    if len(path) == 5:
+        owner[path[-1]] = value
+        edited.processParams = port.processParams
+    vars(port).update(edited)
+    resize(net)

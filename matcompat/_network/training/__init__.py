@@ -1,0 +1,1 @@
+"""Training: one loop, what it minimises, and a file for each rule."""

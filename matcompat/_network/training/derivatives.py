@@ -1,0 +1,107 @@
+"""Backpropagation: the derivatives of a network's outputs by its weights."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from matcompat._arrays import Array
+from matcompat._network.layout import Place
+from matcompat._network.model import Model, Port, Signals
+
+
+class Pass(NamedTuple):
+    """What the forward pass computed for one block of samples."""
+
+    signals: Signals
+    net_inputs: Signals
+    y: Array
+
+
+class Derivatives:
+    """`spans` says where each weight matrix and bias lies in the vector of all weights."""
+
+    def __init__(self, model: Model, spans: list[tuple[Place, slice]]) -> None:
+        _check_differentiable(model)
+        self.model = model
+        inputs = len(model.inputs)
+        first_source = {"IW": 0, "LW": inputs}
+        # For each span: the signal of its layer, and that of its source, which a bias lacks.
+        self._spans = [
+            (span, inputs + layer, None if cell == "b" else first_source[cell] + source)
+            for (cell, (layer, source), _), span in spans
+        ]
+        self._reversals = {signal: _reversal(port) for signal, port in model.outputs.items()}
+
+    def forward(self, processed: Signals) -> Pass:
+        signals = processed.copy()
+        net_inputs = self.model.propagate(signals)
+        return Pass(signals, net_inputs, self.model.postprocess(signals))
+
+    def add_gradient(self, forward: Pass, slopes: Array, gradient: Array) -> None:
+        """Add the derivative of a sum whose derivatives by the outputs are `slopes`."""
+        outputs = self.model.outputs.items()
+        seeds = {at: np.dot(self._reversals[at].T, slopes[port.rows]) for at, port in outputs}
+        deltas = self._backward(forward, seeds)
+        for span, layer, source in self._spans:
+            if layer not in deltas:
+                continue
+            if source is None:
+                gradient[span] += np.add.reduce(deltas[layer], axis=1)
+            else:
+                gradient[span] += np.dot(forward.signals[source], deltas[layer].T).ravel()
+
+    def add_jacobian_square(self, forward: Pass, square: Array) -> None:
+        """Add J'J, where J has a row for each output element and a column for each weight."""
+        transposed = np.empty((len(square), forward.y.shape[1]))
+        for signal, reversal in self._reversals.items():
+            for row in reversal:
+                self._fill_jacobian(forward, {signal: row[:, None]}, transposed)
+                square += np.dot(transposed, transposed.T)
+
+    def _fill_jacobian(self, forward: Pass, seeds: Signals, transposed: Array) -> None:
+        deltas = self._backward(forward, seeds)
+        for span, layer, source in self._spans:
+            if layer not in deltas or source is None:
+                transposed[span] = deltas.get(layer, 0)
+            else:
+                p = forward.signals[source]
+                np.multiply(
+                    p[:, None], deltas[layer], transposed[span].reshape(len(p), -1, p.shape[1])
+                )
+
+    def _backward(self, forward: Pass, by_output: Signals) -> Signals:
+        """Turn derivatives by layers' outputs into those by the net inputs that lead to them."""
+        deltas = {}
+        for signal, _, connections, _, _, transfer in reversed(self.model.layers):
+            if signal not in by_output or transfer.backward is None:
+                continue
+            n, a = forward.net_inputs[signal], forward.signals[signal]
+            deltas[signal] = delta = transfer.backward(by_output[signal], n, a)
+            for source, _, weights in connections:
+                if source in forward.net_inputs:
+                    term = np.dot(weights.T, delta)
+                    by_output[source] = by_output[source] + term if source in by_output else term
+        return deltas
+
+
+def _reversal(port: Port) -> Array:
+    """Return the derivative of an output by its layer. The process functions are linear."""
+    matrix = np.eye(port.rows.stop - port.rows.start)
+    for step in port.steps:
+        matrix = matrix @ step.dx_dy(np.zeros((step.xrows, 1))).reshape(step.xrows, step.yrows)
+    return matrix
+
+
+def _check_differentiable(model: Model) -> None:
+    for layer in model.layers:
+        path = f"net.layers[{layer.signal - len(model.inputs)}]"
+        if layer.transfer.backward is None:
+            raise ValueError(
+                f"train: the transfer function of {path} is a step, which has no slope to follow. "
+                "Use a smooth one, such as 'logsig' or 'softmax'."
+            )
+        if layer.combine is not np.add or any(to.weigh is not np.dot for to in layer.connections):
+            raise ValueError(
+                f"train: {path} does not add up weighted inputs. Only the net input function "
+                "'netsum' and the weight function 'dotprod' can be trained."
+            )
