@@ -157,6 +157,9 @@ if sys.platform == "win32":
             with suppress(OSError):  # Windows refuses while another writer waits for it.
                 lock_path.unlink()
 
+    def refuse_if_locked(file: BinaryIO) -> None:
+        """Windows itself refuses to read a locked file."""
+
 else:
     import fcntl
 
@@ -177,6 +180,15 @@ else:
         with suppress(OSError):  # Closing alone would not unlock it after a fork.
             fcntl.flock(descriptor, fcntl.LOCK_UN)
         os.close(descriptor)
+
+    def refuse_if_locked(file: BinaryIO) -> None:
+        """Heed the lock that HDF5 holds on a file while a program writes to it."""
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            if isinstance(error, BlockingIOError):
+                problem = "The file is locked by a program that writes to it. Close it there"
+                raise BlockingIOError(error.errno, problem, file.name) from None
 
 
 def _beside(target: Path, ending: str) -> Path:

@@ -1,8 +1,6 @@
 """MAT-files.
 
-Loading: `reading` picks the version's module (`v4`, `v5`, `v73`), which yields `values`.
-Saving: `prepare` checks Python values and turns them into `nodes`, which `writing` hands to the
-version's module. SciPy and mat-io parse and serialise, and only `scipy_internals` and
-`matio_internals` touch names that they do not export. `load` and `save` import
-`reading` and `writing` on first use, and those import the two libraries on first use.
+`load_variables` has a reader in `formats` turn bytes into `values`. `save_variables` has `prepare`
+check Python values and turn them into `nodes`, for a writer in `formats`. Both leave classdef
+objects to `objects`. h5py and mat-io are imported only for a file that needs them.
 """

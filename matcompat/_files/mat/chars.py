@@ -1,10 +1,13 @@
 """MATLAB's char arrays, to and from the encodings that files hold them in."""
 
+import math
+import sys
 from collections.abc import Iterable
 
 import numpy as np
 
 from matcompat._arrays import Array
+from matcompat._files.mat.problems import damaged, overstated
 from matcompat._files.mat.values import EmptyRow, Shape
 
 
@@ -35,31 +38,32 @@ def padded_rows(rows: Iterable[str]) -> Array:
     return units
 
 
-def char_value_of_utf8(stored: Array, shape: Shape) -> str | Array:
+def char_value_of_utf8(data: bytes, shape: Shape) -> str | Array:
     """Decode bytes whose `shape` counts code units (MATLAB), characters (SciPy) or bytes (Octave).
 
     Bytes that are not UTF-8 are read as Latin-1, which loses none of them.
     """
-    data = stored.tobytes()
     if len(shape) == 2 and shape[0] == 1:
-        return _decoded(data)
-    if data.isascii():
-        return char_value(stored.reshape(shape, order="F"))
-    if stored.size == np.prod(shape):
-        array = stored.view(np.uint8).reshape(shape, order="F")
-        is_matrix = array.ndim == 2
-        return char_value(
-            padded_rows(_decoded(row.tobytes()) for row in array) if is_matrix else array
-        )
-    text = _decoded(data)
-    if len(text) == np.prod(shape):
-        return char_value_of_code_points(np.array(list(map(ord, text))).reshape(shape, order="F"))
-    return char_value(units_of_text(text).reshape(shape, order="F"))
+        return decoded(data)
+    count = math.prod(shape)
+    if len(data) == count:
+        array = np.frombuffer(data, np.uint8).reshape(shape, order="F")
+        if array.ndim == 2 and not data.isascii():
+            array = padded_rows(decoded(row.tobytes()) for row in array)
+        return char_value(array)
+    text = decoded(data)
+    units = np.array(list(map(ord, text))) if len(text) == count else units_of_text(text)
+    if len(units) != count:
+        raise overstated()
+    return char_value_of_code_points(units.reshape(shape, order="F"))
 
 
 def char_value_of_code_points(points: Array) -> str | Array:
-    if points.ndim == 2 and points.max() > 0xFFFF:
-        points = padded_rows("".join(map(chr, row)) for row in points.tolist())
+    if points.size and points.dtype != np.uint16:
+        if not 0 <= points.min() <= points.max() <= sys.maxunicode:
+            raise damaged("a character is beyond Unicode")
+        if points.ndim == 2 and points.max() > 0xFFFF:
+            points = padded_rows("".join(map(chr, row)) for row in points.astype(int).tolist())
     return char_value(points)
 
 
@@ -72,7 +76,7 @@ def unpacked_utf8(units: Array) -> Array:
     return np.where(is_pair, (first & 0x1F) << 6 | second & 0x3F, units)
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
     try:
         return data.decode("utf-8", "surrogatepass")
     except UnicodeDecodeError:

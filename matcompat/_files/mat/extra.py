@@ -1,4 +1,4 @@
-"""What the rest of the package must know about objects and the 'mat' extra without importing it."""
+"""Import the packages of the 'mat' extra, or say how to get them."""
 
 import sys
 import warnings
@@ -6,15 +6,10 @@ import warnings
 from matcompat._errors import require
 
 MISSING = "it needs matcompat's 'mat' extra. Run 'pip install mat-io', then load the file again"
-# The first number of the uint32 column that stands for an object.
-REFERENCE_MARK = 0xDD000000
-# Each is stored as one object, whatever its size.
-CONVERTED_CLASSES = frozenset(
-    {
-        *("string", "datetime", "duration", "calendarDuration"),
-        *("categorical", "table", "timetable", "containers.Map"),
-    }
-)
+
+
+def require_h5py(purpose: str) -> None:
+    require("h5py", package="h5py", extra="mat", purpose=purpose)
 
 
 def require_matio(purpose: str) -> None:

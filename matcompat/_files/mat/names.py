@@ -7,7 +7,7 @@ from matcompat._errors import warn
 
 LONGEST_NAME = 2048
 LONGEST_PORTABLE_NAME = 63
-_KEYWORDS = frozenset(
+KEYWORDS = frozenset(
     {
         *("break", "case", "catch", "classdef", "continue", "else", "elseif", "end", "for"),
         *("function", "global", "if", "otherwise", "parfor", "persistent", "return", "spmd"),
@@ -18,7 +18,7 @@ _KEYWORDS = frozenset(
 
 def check_variable_name(name: object) -> None:
     check_name(name, "a variable")
-    if name in _KEYWORDS:
+    if name in KEYWORDS:
         raise ValueError(
             f"save: '{name}' is a MATLAB keyword, so it cannot name a variable. Rename it."
         )

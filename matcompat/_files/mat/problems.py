@@ -3,10 +3,7 @@
 from matcompat._errors import UnreadableError
 
 DEEPEST_NESTING = 200
-
-
-class UnknownClassError(Exception):
-    """A sound variable holds something that has no reader."""
+TOO_DEEP = f"nested deeper than {DEEPEST_NESTING} levels"
 
 
 class UnsavableError(Exception):
@@ -18,10 +15,6 @@ class UnsavableError(Exception):
         self.steps: list[str] = []
 
 
-class TooLargeError(Exception):
-    """A variable is beyond the size that versions before 7.3 can hold."""
-
-
 def damaged(detail: object) -> UnreadableError:
     return UnreadableError(f"It is damaged ({detail}).")
 
@@ -30,5 +23,5 @@ def truncated(detail: str) -> UnreadableError:
     return UnreadableError(f"It is truncated ({detail}).")
 
 
-def too_large(subject: str) -> ValueError:
-    return ValueError(f"save: {subject} takes 2 GiB or more, which only v7.3 holds. Add '-v7.3'.")
+def overstated() -> UnreadableError:
+    return damaged("a size does not match its data")

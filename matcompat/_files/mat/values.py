@@ -165,14 +165,3 @@ def struct_value(
         return Struct.of_class(matlab_class, elements[0])
     structs = [Struct.of_class(matlab_class, fields) for fields in elements]
     return StructArray.of_class(matlab_class, cell(structs, shape), () if structs else names)
-
-
-def sparse_value(matrix: Any, is_logical: bool) -> Any:
-    """A parsed sparse matrix in CSC form, with MATLAB's class."""
-    from scipy.sparse import csc_array
-
-    matrix = matrix.tocsc()
-    # SciPy's routines trust the indices, and crash on damaged ones.
-    matrix.check_format(full_check=True)
-    dtype = bool if is_logical else complex if matrix.dtype.kind == "c" else float
-    return csc_array(matrix, dtype=dtype)

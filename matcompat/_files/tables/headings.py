@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 
-from matcompat._files.mat.names import _KEYWORDS as KEYWORDS
-from matcompat._files.mat.names import LONGEST_PORTABLE_NAME
+from matcompat._files.mat.names import KEYWORDS, LONGEST_PORTABLE_NAME
 
 
 def valid_names(headings: Sequence[str], reserved: Collection[str] = ()) -> list[str]:

@@ -36,8 +36,8 @@ def test_extensions():
     assert [load().x, load("run").x, load("RUN2.MAT").x, load("run.dat", "-mat").x] == [1, 2, 3, 4]
     assert_same(load("run", "-ascii"), [[5.0]])
     assert_same(load("-ASCII", "plain"), load("plain"))
-    with pytest.raises(FileFormatError, match=r"It is a MAT-file\. Pass '-mat'"):
-        load("run.dat")
+    with pytest.raises(FileFormatError, match=r"It is a MAT-file\. Leave out '-ascii'"):
+        load("run.dat", "-ascii")
     with pytest.raises(FileNotFoundError, match=r"with or without \.mat"):
         load("absent")
 

@@ -134,5 +134,6 @@ def test_nesting_thousands_deep_blocks_nothing(file):
         element = cell_around(element, b"")
     save(file, "-v6", b=2)
     file.write_bytes(file.read_bytes() + cell_around(element, b"deep"))
-    with pytest.warns(MatcompatWarning, match="in 'deep'.*nested deeper than 200"):
-        assert load(file).b == 2
+    with pytest.raises(FileFormatError, match="'deep' is nested deeper than 200"):
+        load(file)
+    assert load(file, "b").b == 2

@@ -10,7 +10,7 @@ import pytest
 import scipy.sparse
 
 from matcompat import load, save
-from matcompat._files.mat import compression
+from matcompat._files.mat.formats import compression
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions and limits")
 

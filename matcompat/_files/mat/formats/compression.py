@@ -1,4 +1,4 @@
-"""zlib streams: written in blocks on threads, and read piece by piece with the checksum tested."""
+"""Write arrays a block at a time, as they are or as zlib streams that threads compress."""
 
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,19 +9,17 @@ import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._engine.threads import map_on_threads
-from matcompat._files.mat.problems import damaged
 
 T = TypeVar("T")
 
 # Bytes, or an array that stands for its bytes in Fortran order and is copied a block at a time.
 Piece = bytes | Array
 
+LEVEL = 4
 _BLOCK_BYTES = 1 << 20
 _BLOCKS_AT_ONCE = 32
 _ZLIB_HEADER = b"\x78\x5e"
 _LAST_EMPTY_BLOCK = b"\x03\x00"
-_FLUSH_MARK = b"\x00\x00\xff\xff"
-_READ_BYTES = 1 << 17
 
 # Files stay within 10% of the size that zlib's default gives.
 # Level 1 gets less room, because it costs the most where the sample is not typical.
@@ -65,6 +63,10 @@ def bytes_of(block: list[Piece]) -> memoryview:
     return memoryview(parts[0] if len(parts) == 1 else b"".join(parts))
 
 
+def write_plain(file: BinaryIO, pieces: Iterable[Piece]) -> None:
+    file.writelines(map(bytes_of, blocks(pieces)))
+
+
 def _slabs(array: Array) -> Iterator[Array]:
     step = _BLOCK_BYTES * len(array) // array.nbytes
     if step == 0:
@@ -83,6 +85,12 @@ def deflated(pieces: Iterable[Piece]) -> Iterator[bytes]:
     while batch := list(islice(remaining, _BLOCKS_AT_ONCE)):
         yield from compressor.compress(batch)
     yield _LAST_EMPTY_BLOCK + compressor.checksum.to_bytes(4, "big")
+
+
+def deflated_block(data: memoryview) -> bytes:
+    """One block as a whole zlib stream."""
+    checksum = zlib.adler32(data).to_bytes(4, "big")
+    return b"".join([_ZLIB_HEADER, _deflate_cheaply(data, LEVEL, b""), _LAST_EMPTY_BLOCK, checksum])
 
 
 def deflated_streams(streams: Sequence[Sequence[Piece]]) -> list[Iterable[bytes]]:
@@ -159,45 +167,3 @@ def _effort_for(sample: bytes | memoryview) -> int:
 def _deflate(data: bytes | memoryview, level: int, strategy: int = 0, window: bytes = b"") -> bytes:
     compressor = zlib.compressobj(level, wbits=-zlib.MAX_WBITS, strategy=strategy, zdict=window)
     return compressor.compress(data) + compressor.flush(zlib.Z_SYNC_FLUSH)
-
-
-class Inflating:
-    """The content of `size` compressed bytes at the position of `file`, as a file to read."""
-
-    def __init__(self, file: BinaryIO, size: int) -> None:
-        self._file = file
-        self._unread = size
-        self._zlib = zlib.decompressobj()
-        self._input = b""
-        self._last_bytes = b""
-
-    def read(self, count: int) -> bytes:
-        """Return `count` bytes, or fewer where the content ends."""
-        parts = []
-        while count and not self._zlib.eof:
-            if not self._input and self._unread:
-                self._input = self._file.read(min(self._unread, _READ_BYTES, max(count, 512)))
-                self._unread -= len(self._input)
-                self._last_bytes = (self._last_bytes + self._input[-4:])[-4:]
-            had_input = bool(self._input)
-            try:
-                part = self._zlib.decompress(self._input, count)
-            except zlib.error as error:
-                raise damaged(f"zlib: {str(error).rpartition(': ')[2]}") from None
-            self._input = self._zlib.unconsumed_tail
-            if not part and not had_input:
-                break
-            parts.append(part)
-            count -= len(part)
-        return b"".join(parts)
-
-    def seek(self, offset: int, whence: int) -> None:
-        """Skip forward, which is all that SciPy asks for."""
-        self.read(offset)
-
-    def check_end(self) -> None:
-        """Read on to the checksum, which zlib tests."""
-        is_spent = not self.read(1) and not self._unread and not self._zlib.unused_data
-        # Some writers flush their stream and never finish it.
-        if not (is_spent and (self._zlib.eof or self._last_bytes == _FLUSH_MARK)):
-            raise damaged("compressed data does not end where it should")

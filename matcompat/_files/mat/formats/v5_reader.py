@@ -1,0 +1,111 @@
+"""Find the variables of a v6 or v7 file: after the header, each is one element."""
+
+import struct
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Any, BinaryIO, NamedTuple
+
+import numpy as np
+
+from matcompat._errors import UnreadableError
+from matcompat._files.mat.formats import header
+from matcompat._files.mat.formats import v5_codes as codes
+from matcompat._files.mat.formats.header import Header
+from matcompat._files.mat.formats.source import STORE_DEPTH, Hooks, Source
+from matcompat._files.mat.formats.streams import InflatingStream, SharedFile, Span, Stream
+from matcompat._files.mat.formats.v5_parser import Parser
+from matcompat._files.mat.problems import damaged, truncated
+from matcompat._struct import Struct
+
+_BYTES_WORTH_A_THREAD = 1 << 16
+
+
+class Variable(NamedTuple):
+    span: Span
+    is_compressed: bool
+    is_numeric: bool
+
+
+class V5Source(Source):
+    versions = ("-v7", "-v6")
+
+    def __init__(self, file: BinaryIO, file_header: Header) -> None:
+        self.file, self.header = SharedFile(file), file_header
+        self.byte_order = file_header.byte_order
+        self.variables: dict[str, Variable] = {}
+        try:
+            self._find_variables()
+        except UnreadableError as error:
+            self.damage = self.damage or error
+        self.store = self.variables.pop("", None)
+        self.names = list(self.variables)
+        self.has_objects = self.store is not None
+        self.store_has_checksum = self.store is not None and self.store.is_compressed
+        if file_header.lacks_the_end_of(self.names):
+            self.damage = self.damage or truncated("its last variable is missing")
+        if self.store is None and file_header.object_store_start == self.file.size:
+            self.damage = self.damage or truncated("the data of its objects is missing")
+
+    def _find_variables(self) -> None:
+        start = header.SIZE
+        while start < self.file.size:
+            tag = self.file.read(start, codes.TAG_SIZE)
+            if len(tag) < codes.TAG_SIZE:
+                raise truncated("it ends inside a variable")
+            element_type, size = struct.unpack(self.byte_order + "II", tag)
+            if element_type not in (codes.MATRIX, codes.COMPRESSED):
+                raise damaged(f"no variable starts at byte {start}")
+            end = start + codes.TAG_SIZE + size
+            if end > self.file.size:
+                raise truncated(f"it has {self.file.size} bytes, and a variable reaches to {end}")
+            try:
+                self._add(Span(start, end), element_type == codes.COMPRESSED)
+            except UnreadableError as error:  # The variables after it are still in reach.
+                self.damage = self.damage or error
+            start = end
+
+    def _add(self, span: Span, is_compressed: bool) -> None:
+        stream = self._stream(span, is_compressed)
+        head = self._parser(stream, Hooks([])).variable_head()
+        if not head.name and span.start != self.header.object_store_start:
+            stream.check_end()  # Only the object store has no name, unless damage took it.
+        self.variables[head.name] = Variable(span, is_compressed, head.dtype is not None)
+
+    def _stream(self, span: Span, is_compressed: bool) -> Stream:
+        if is_compressed:
+            return InflatingStream(self.file, span.start + codes.TAG_SIZE, span.end)
+        return Stream(self.file, *span)
+
+    def _parser(self, stream: Stream, hooks: Hooks) -> Parser:
+        return Parser(stream, self, hooks, packs_utf8=self.header.may_pack_utf8)
+
+    def _read(self, variable: Variable, hooks: Hooks) -> Any:
+        stream = self._stream(variable.span, variable.is_compressed)
+        value = self._parser(stream, hooks).value(0)
+        stream.check_end()
+        return value
+
+    def read(self, name: str, hooks: Hooks) -> Any:
+        return self._read(self.variables[name], hooks)
+
+    def read_object_store(self, hooks: Hooks) -> Any:
+        """The store is a small MAT-file of its own, held as the bytes of a variable."""
+        if self.store is None:
+            return None
+        content = SharedFile(BytesIO(np.asarray(self._read(self.store, hooks)).tobytes()))
+        stream = Stream(content, min(codes.STORE_HEADER_SIZE, content.size), content.size)
+        stores = self._parser(stream, hooks).value(STORE_DEPTH)
+        return vars(stores).get("MCOS") if isinstance(stores, Struct) else None
+
+    def may_hold_objects(self, name: str) -> bool:
+        return self.has_objects and not self.variables[name].is_numeric
+
+    def worth_threads(self, names: Sequence[str]) -> list[str]:
+        sizes = {}
+        for name in names:
+            (start, end), is_compressed, _ = self.variables[name]
+            if is_compressed and end - start > _BYTES_WORTH_A_THREAD:
+                sizes[name] = end - start
+        # Objects are shared among variables, so one thread decodes them all.
+        plain = [name for name in sizes if not self.may_hold_objects(name)]
+        return sorted(plain, key=sizes.__getitem__, reverse=True)

@@ -1,0 +1,239 @@
+"""Read a v7.3 file: HDF5 behind the MAT header. Importing this needs h5py.
+
+A numeric or char array is a dataset with its dimensions reversed, and an empty one holds its size.
+A cell is a dataset of references. A struct is a group of its fields, and a struct array a group
+with a dataset of references for each field. Attributes give the class.
+"""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO
+
+import h5py
+import numpy as np
+from h5py import h5a, h5g, h5o
+
+from matcompat._arrays import Array, class_of_dtype
+from matcompat._errors import UnreadableError
+from matcompat._files.mat import chars, values
+from matcompat._files.mat.formats import hdf5
+from matcompat._files.mat.formats.hdf5 import Item
+from matcompat._files.mat.formats.header import Header
+from matcompat._files.mat.formats.source import (
+    STORE_DEPTH,
+    Hooks,
+    Source,
+    checked_shape,
+    sparse_value,
+)
+from matcompat._files.mat.problems import DEEPEST_NESTING, damaged, overstated, truncated
+from matcompat._files.mat.values import FunctionHandle
+
+HEADER_BLOCK = 512
+STORE, REFERENCED = b"#subsystem#", b"#refs#"
+CLASS, EMPTY, FIELDS = b"MATLAB_class", b"MATLAB_empty", b"MATLAB_fields"
+SPARSE_ROWS, OBJECT_KIND = b"MATLAB_sparse", b"MATLAB_object_decode"
+FUNCTION_HANDLE, OLD_OBJECT, OBJECT = 1, 2, 3
+CANONICAL_EMPTY = "canonical empty"
+
+_DTYPES = {class_of_dtype(np.dtype(code)): np.dtype(code) for code in "?bBhHiIqQfd"}
+_DTYPES |= {CANONICAL_EMPTY: np.dtype(float), "char": np.dtype(np.uint16)}
+_FOREIGN_CLASSES = ("java.", "javax.", "com.", "COM.")
+_LEAST_VALUE_BYTES = 32
+
+
+@contextmanager
+def opened(file: BinaryIO, header: Header) -> Iterator["V73Source"]:
+    guarded = hdf5.GuardedFile(file)
+    if guarded.size <= 2 * HEADER_BLOCK:
+        raise truncated("it ends inside its header")
+    with errors_as_damage():
+        handle = h5py.File(guarded, "r")
+    with handle:
+        with errors_as_damage():
+            source = V73Source(h5o.open(handle.id, b"/"), header, guarded.size)
+        yield source
+
+
+@contextmanager
+def errors_as_damage() -> Iterator[None]:
+    """h5py meets damage with errors of many kinds."""
+    try:
+        yield
+    except (UnreadableError, MemoryError, RecursionError, ImportError):
+        raise
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno:
+            raise
+        raise (truncated if "truncated" in str(error) else damaged)(f"HDF5: {error}") from error
+
+
+class V73Source(Source):
+    versions = ("-v7.3",)
+
+    def __init__(self, root: Item, header: Header, size: int) -> None:
+        self.root, self.header, self.size = root, header, size
+        members = hdf5.members(root)
+        self.members = {chars.decoded(name): name for name in members if name[:1] != b"#"}
+        self.names = list(self.members)
+        self.has_objects = STORE in members
+        # '-append' may read a variable twice, and copy it.
+        self._allowance = 4 * size
+
+    def read(self, name: str, hooks: Hooks) -> Any:
+        with errors_as_damage():
+            return self._value(h5o.open(self.root, self.members[name]), hooks, 0)
+
+    def read_object_store(self, hooks: Hooks) -> Any:
+        with errors_as_damage():
+            if self.has_objects and b"MCOS" in hdf5.members(store := h5o.open(self.root, STORE)):
+                return self._cell(h5o.open(store, b"MCOS"), hooks, STORE_DEPTH)
+        if self.header.is_ours:
+            raise damaged("the data of its objects is missing")
+        return None
+
+    def may_hold_objects(self, name: str) -> bool:
+        with errors_as_damage():
+            return (
+                self.has_objects
+                and class_of(h5o.open(self.root, self.members[name])) not in _DTYPES
+            )
+
+    def visit(self, item: Item) -> None:
+        """References that lead to one value again and again must not make endless work."""
+        is_group = isinstance(item, h5g.GroupID)
+        self._allowance -= _LEAST_VALUE_BYTES + (0 if is_group else item.get_storage_size())
+        if self._allowance < 0:
+            raise overstated()
+
+    def dataset(self, item: Item) -> Array:
+        return hdf5.read_dataset(item, self.size).T
+
+    def _value(self, item: Item, hooks: Hooks, depth: int) -> Any:
+        attributes, matlab_class = hdf5.attribute_names(item), class_of(item)
+        is_empty = EMPTY in attributes and hdf5.read_attribute(item, EMPTY)[0]
+        kind = OBJECT_KIND in attributes and hdf5.read_attribute(item, OBJECT_KIND)[0]
+        if not is_empty:
+            self.visit(item)
+        if SPARSE_ROWS in attributes:
+            return self._sparse(item, _DTYPES[matlab_class])
+        if kind == OBJECT:
+            if matlab_class.startswith(_FOREIGN_CLASSES):
+                return hooks.decode_object("java", matlab_class, None)
+            is_enumeration = isinstance(item, h5g.GroupID)
+            reference = (
+                self._struct(item, "struct", hooks, depth) if is_enumeration else self.dataset(item)
+            )
+            return hooks.decode_object("MCOS", matlab_class, reference)
+        if kind or matlab_class in ("struct", "function_handle"):
+            return self._struct(item, matlab_class, hooks, depth)
+        if matlab_class != "cell" and matlab_class not in _DTYPES:
+            return hooks.undecoded(matlab_class or "unknown", None, "it is of no known class")
+        if is_empty:
+            if 0 not in (shape := checked_shape(self.dataset(item).tolist())):
+                raise overstated()
+            array = np.empty(shape, _DTYPES.get(matlab_class, object))
+        elif matlab_class == "cell":
+            return self._cell(item, hooks, depth)
+        else:
+            array = self.dataset(item)
+            array = array.reshape(checked_shape(array.shape), order="F")
+        if matlab_class == "char":
+            return chars.char_value_of_code_points(array)
+        return (
+            array if is_empty else values.scalar_or_array(_as_class(array, _DTYPES[matlab_class]))
+        )
+
+    def _cell(self, item: Item, hooks: Hooks, depth: int) -> Array:
+        references = self.dataset(item)
+        targets = (hdf5.target(reference, item) for reference in references.ravel("F"))
+        return values.cell(self._items(targets, hooks, depth), checked_shape(references.shape))
+
+    def _items(self, items: Iterator[Item], hooks: Hooks, depth: int) -> list[Any]:
+        if depth == DEEPEST_NESTING:
+            raise RecursionError
+        found = []
+        for item in items:
+            found.append(self._value(item, hooks, depth + 1))
+        return found
+
+    def _struct(self, item: Item, matlab_class: str, hooks: Hooks, depth: int) -> Any:
+        listed = listed_fields(item)
+        if not isinstance(item, h5g.GroupID):  # It has no elements, or no fields.
+            count = math.prod(shape := checked_shape(self.dataset(item).tolist()))
+            self.count_unstored(count if count > 1 else 0)
+            if count and listed:
+                raise overstated()
+            names = list(map(chars.decoded, listed))
+            return values.struct_value(matlab_class, names, [{} for _ in range(count)], shape)
+        present = dict.fromkeys(hdf5.members(item))
+        for name in listed:
+            if name not in present:
+                hooks.notes.append(
+                    f"the field '{chars.decoded(name)}' has no data, and is left out"
+                )
+        fields = {
+            chars.decoded(name): h5o.open(item, name)
+            for name in {**dict.fromkeys(listed), **present}
+            if name in present
+        }
+        shape = (1, 1)
+        columns: list[Array] = []
+        if fields and all(map(_is_field_of_array, fields.values())):
+            for field in fields.values():
+                self.visit(field)
+                cell = self._cell(field, hooks, depth)
+                if columns and cell.shape != shape:
+                    raise overstated()
+                shape = cell.shape
+                columns.append(cell.ravel("F"))
+            rows = list(zip(*columns, strict=True))
+        else:
+            rows = [tuple(self._items(iter(fields.values()), hooks, depth))]
+        elements = [dict(zip(fields, row, strict=True)) for row in rows]
+        if matlab_class == "function_handle":
+            return FunctionHandle.of_class(matlab_class, elements[0])
+        return values.struct_value(matlab_class, list(fields), elements, shape)
+
+    def _sparse(self, group: Item, dtype: np.dtype[Any]) -> Any:
+        present = hdf5.members(group)
+        data, rows, starts = (
+            self.dataset(h5o.open(group, name)).ravel() if name in present else np.empty(0, int)
+            for name in (b"data", b"ir", b"jc")
+        )
+        shape = checked_shape([int(hdf5.read_attribute(group, SPARSE_ROWS)[0]), len(starts) - 1])
+        dtype = dtype if dtype.kind == "b" else _DTYPES["double"]
+        return sparse_value(_as_class(data, dtype), rows, starts, shape)
+
+
+def listed_fields(item: Item) -> list[bytes]:
+    if not h5a.exists(item, FIELDS):
+        return []
+    listed = hdf5.read_attribute(item, FIELDS)
+    if listed.size and isinstance(listed[0], h5py.Reference):  # A long list is stored apart.
+        listed = h5py.Dataset(hdf5.target(listed[0], item))[()]
+    return [name.tobytes() for name in listed]
+
+
+def class_of(item: Item) -> str:
+    if not h5a.exists(item, CLASS):
+        return ""
+    name = hdf5.read_attribute(item, CLASS)[0]
+    return chars.decoded(name) if isinstance(name, bytes) else str(name)
+
+
+def _is_field_of_array(item: Item) -> bool:
+    return not h5a.exists(item, CLASS) and hdf5.holds_references(item)
+
+
+def _as_class(stored: Array, dtype: np.dtype[Any]) -> Array:
+    """Convert, without a copy where the bytes are already right."""
+    if stored.dtype.names or stored.dtype.kind == "c":
+        dtype = np.dtype(np.complex64 if dtype == np.float32 else complex)
+    if stored.dtype.names:
+        pairs = stored.astype(hdf5.pair_dtype(dtype), copy=False)
+        return pairs.view(dtype)
+    if dtype.kind == "b" and stored.dtype == np.uint8:
+        return np.minimum(stored, 1, out=stored).view(bool)
+    return stored.astype(dtype, copy=False)

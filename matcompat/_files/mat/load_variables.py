@@ -1,0 +1,124 @@
+"""Open a MAT-file of any version, and read the variables that a call asks for."""
+
+import io
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from matcompat._calling.arguments import quoted
+from matcompat._engine.threads import map_on_threads
+from matcompat._errors import FileFormatError, UnreadableError, warn
+from matcompat._files.atomic import refuse_if_locked
+from matcompat._files.mat.arguments import File, name_of
+from matcompat._files.mat.extra import require_h5py
+from matcompat._files.mat.formats import header
+from matcompat._files.mat.formats.source import Hooks, Source
+from matcompat._files.mat.formats.v4 import V4Source
+from matcompat._files.mat.formats.v5_reader import V5Source
+from matcompat._files.mat.names import Selection
+from matcompat._files.mat.objects.decoder import ObjectDecoder
+from matcompat._files.mat.problems import TOO_DEEP, damaged, truncated
+from matcompat._files.sniff import foreign_format
+from matcompat._struct import Struct
+
+_HEAD_SIZE = 1024
+_HDF5_SIGNATURE = b"\x89HDF\r\n\x1a\n"
+_GET_ANOTHER = "Get a whole copy of the file."
+_MOST_SPOOLED_BYTES = 1 << 24
+
+
+def load_variables(file: File, selection: Selection) -> Struct:
+    with opened(file, "load: cannot read") as source:
+        if source.damage and not selection.is_complete_within(source.names):
+            rescue = f" You can still load by name: {quoted(source.names)}." if source.names else ""
+            raise UnreadableError(f"{source.damage} {_GET_ANOTHER}{rescue}")
+        decoder = ObjectDecoder(source, converts=True)
+        hooks = {name: decoder.hooks() for name in source.names if name in selection}
+        large = source.worth_threads(list(hooks))
+        found = map_on_threads(
+            lambda k: read_variable(source, large[k], hooks[large[k]]), len(large)
+        )
+        early = dict(zip(large, found, strict=True))
+        variables = {
+            name: early[name] if name in early else read_variable(source, name, hooks[name])
+            for name in hooks
+        }
+    names_by_note: dict[str, dict[str, None]] = {}
+    for name in hooks:
+        for note in hooks[name].notes:
+            names_by_note.setdefault(note, {})[name] = None
+    for note, names in names_by_note.items():
+        warn(f"load: in {quoted(names)} of {name_of(file)}, {note}.")
+    if absent := selection.unmatched(variables):
+        present = quoted(source.names)
+        warn(f"load: {name_of(file)} has no variable {quoted(absent)}. It has {present}.")
+    return Struct.of_class("struct", variables)
+
+
+def read_variable(source: Source, name: str, hooks: Hooks) -> Any:
+    try:
+        with np.errstate(all="ignore"):
+            return source.read(name, hooks)
+    except RecursionError:
+        problem = f"Its variable '{name}' is {TOO_DEEP}. Flatten it in MATLAB"
+    except UnreadableError as error:
+        problem = f"{error} That is in the variable '{name}'. {_GET_ANOTHER[:-1]}"
+    raise UnreadableError(f"{problem}, or load the other variables by name.")
+
+
+@contextmanager
+def opened(file: File, failure: str) -> Iterator[Source]:
+    """Open a MAT-file. An UnreadableError inside the block becomes a FileFormatError."""
+    try:
+        with ExitStack() as stack:
+            given = stack.enter_context(file.open("rb")) if isinstance(file, Path) else file
+            content = stack.enter_context(_seekable(given))
+            head = content.read(_HEAD_SIZE)
+            if byte_order := header.v4_byte_order(head):
+                yield V4Source(content, byte_order)
+            elif (file_header := header.Header.parse(head)) is None:
+                raise UnreadableError(_what_else(head))
+            elif file_header.is_hdf5:
+                if isinstance(file, Path):
+                    refuse_if_locked(given)
+                require_h5py(f"Reading {name_of(file)}, which is of version 7.3,")
+                from matcompat._files.mat.formats import v73_reader
+
+                yield stack.enter_context(v73_reader.opened(content, file_header))
+            else:
+                yield V5Source(content, file_header)
+    except UnreadableError as error:
+        raise FileFormatError(f"{failure} {name_of(file)}. {error}") from None
+
+
+@contextmanager
+def _seekable(file: BinaryIO) -> Iterator[Any]:
+    """A pipe cannot go back, and a member of an archive does so by starting again."""
+    if is_seekable := getattr(file, "seekable", bool)():
+        file.seek(0)
+    if is_seekable and isinstance(getattr(file, "raw", file), io.FileIO | io.BytesIO):
+        yield file
+        return
+    with tempfile.SpooledTemporaryFile(_MOST_SPOOLED_BYTES) as copy:
+        shutil.copyfileobj(file, copy)
+        copy.seek(0)
+        yield copy
+
+
+def _what_else(head: bytes) -> str:
+    if not head:
+        return f"It is empty. {_GET_ANOTHER}"
+    if foreign := foreign_format(head):
+        return foreign
+    if head.startswith(b"MATLAB"[: len(head)]):
+        is_cut = len(head) < header.SIZE
+        problem = truncated("it ends inside its header") if is_cut else damaged("in its header")
+        return f"{problem} {_GET_ANOTHER}"
+    if head.startswith((b"Octave-1-", _HDF5_SIGNATURE)):
+        return "It is Octave's own format or plain HDF5. In Octave, save it with 'save -v7'."
+    return "It is not a MAT-file. If it holds numbers as text, pass '-ascii'."
