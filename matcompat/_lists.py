@@ -103,8 +103,10 @@ def _stacked(leaves: Sequence[Any], check: Callable[[Any], None]) -> Array | Non
             array = array.astype(float, copy=False)
             if int not in types or not (abs(array) >= _EXACT_INTEGERS).any():
                 return array
-    if types in ({bool}, {complex}, {np.float64}):
+    if len(types) == 1 and is_number(leaves[0]) and not _is_int(leaves[0]):
         return np.array(leaves)
+    if types == {np.ndarray} and len({(leaf.dtype, leaf.shape) for leaf in leaves}) == 1:
+        return np.array(leaves) if _is_numeric_array(leaves[0]) else None
     if not all(is_number(leaf) or _is_numeric_array(leaf) for leaf in leaves):
         return None
     if len({getattr(leaf, "shape", ()) for leaf in leaves}) > 1:
@@ -116,11 +118,15 @@ def _stacked(leaves: Sequence[Any], check: Callable[[Any], None]) -> Array | Non
     return array
 
 
+def _is_int(value: Any) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool)
+
+
 def _is_numeric_array(value: Any) -> bool:
     return isinstance(value, np.ndarray) and value.dtype.kind in NUMERIC_KINDS
 
 
 def _plain_numbers(leaf: Any) -> Any:
-    if isinstance(leaf, int) and not isinstance(leaf, bool):
+    if _is_int(leaf):
         return double_of(leaf)
     return nan_filled(leaf) if is_masked(leaf) and np.ma.is_masked(leaf) else np.asarray(leaf)

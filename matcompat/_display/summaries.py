@@ -57,12 +57,14 @@ def element_texts(elements: Array, format: Format) -> list[str]:
             for text in elements.tolist()
         ]
     if elements.dtype.kind == "M":
-        return [_date_text(str(moment)) for moment in elements]
+        # `load` gives the times of a zone in UTC, which is not what MATLAB shows.
+        zone = " UTC" if "TimeZone" in (elements.dtype.metadata or ()) else ""
+        return [_date_text(str(moment), zone) for moment in elements]
     return [_duration_text(duration) for duration in elements]
 
 
-def _date_text(iso: str) -> str:
-    return iso if iso == "NaT" else _without_trailing_zeros(iso.replace("T", " "))
+def _date_text(iso: str, zone: str) -> str:
+    return iso if iso == "NaT" else _without_trailing_zeros(iso.replace("T", " ")) + zone
 
 
 def _duration_text(duration: Any) -> str:

@@ -20,6 +20,7 @@ from matcompat._arrays import (
 
 Size = tuple[Any, ...]  # of ints, with "?" for a length that is not known
 
+_MOST_DAYS = 10**8  # NumPy's microseconds hold no more.
 _CLASS_BY_KIND = {"T": "string", "M": "datetime", "m": "duration"}
 _PRINTED_AS = {
     np.float16: np.float32,
@@ -41,7 +42,7 @@ def resolved(value: Any) -> Any:
         return value._asdict()
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
-    if isinstance(value, datetime.timedelta):
+    if isinstance(value, datetime.timedelta) and abs(value.days) < _MOST_DAYS:
         return np.timedelta64(value)
     if isinstance(value, datetime.date):
         # A time in a zone shows what the zone's clocks show.

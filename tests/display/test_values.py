@@ -276,6 +276,14 @@ def test_any_encoding_of_the_output_prints(encoding, expected):
     assert expected[0] in lines[-1]
 
 
+@pytest.mark.filterwarnings("ignore:.*are given in UTC")
+def test_times_in_a_zone(tmp_path):
+    moment = datetime.datetime.fromisoformat("2020-01-02T09:00+08:00")
+    save(tmp_path / "f.mat", t=moment)
+    assert field(moment) == "2020-01-02 09:00:00"
+    assert disp_lines(load(tmp_path / "f.mat").t) == ["    2020-01-02 01:00:00 UTC"]
+
+
 def test_surrogates_print():
     assert disp_lines(np.array([["\ud83d", "\ude00"], ["a", "\ud83d"]])) == ["😀", "a\ufffd"]
     assert repr(Struct(a="\ud83d")).endswith("a: '\ufffd'")

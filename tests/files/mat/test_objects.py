@@ -238,6 +238,10 @@ def test_calendar_steps_follow_the_calendar_and_the_clock(round_trip):
     assert list(noons.strftime("%d %H%z")) == ["07 12-0500", "08 12-0400", "09 12-0400"]
 
 
+def test_the_longest_timedelta(stored):
+    assert stored(datetime.timedelta.max).millis == 86_400_000 * 10**9
+
+
 def test_an_infinite_time_stays_an_object(round_trip):
     forever = Object.of_class("duration", {"millis": np.float64("inf"), "fmt": "s"})
     with pytest.warns(MatcompatWarning, match="stored properties: NumPy has no infinite time"):

@@ -83,7 +83,13 @@ def array_of_python_time(value: datetime.date | datetime.timedelta) -> Array:
         return marked(array_of_python_time(utc), zone=name_of_zone(value.tzinfo))
     if hasattr(value, "to_numpy"):  # pandas keeps nanoseconds.
         return np.asarray(value.to_numpy())
-    return np.array(value, "m8[us]" if isinstance(value, datetime.timedelta) else "M8[us]")
+    if isinstance(value, datetime.date):
+        return np.array(value, "M8[us]")
+    # NumPy would wrap a duration around that is too long for microseconds.
+    microseconds = value // value.resolution
+    if abs(microseconds) < _MOST_TICKS:
+        return np.array(microseconds, "m8[us]")
+    return np.array(microseconds // 1000, "m8[ms]")
 
 
 def name_of_zone(zone: datetime.tzinfo) -> str:
