@@ -7,13 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from matcompat._arrays import DOUBLE, Array, float_dtype, size_text
+from matcompat._arrays import Array, float_dtype, size_text
 from matcompat._calling.numbers import as_real_number
 from matcompat._process.call_forms import run, with_modes
 from matcompat._process.process import PROCESSES, Definition, Process
 from matcompat._process.settings import Fields
-
-_SAMPLES_PER_BLOCK = 2048
+from matcompat._stats.components import leading_signs, triangular_factor
 
 
 @with_modes
@@ -66,11 +65,16 @@ def _fit(x: Array, maxfrac: Any = 0.0) -> dict[str, Any]:
             f"processpca: maxfrac is a share of the variance, at least 0 and below 1, "
             f"got {maxfrac:g}. For 2%, pass 0.02."
         )
-    _, singular_values, components = np.linalg.svd(_triangular_factor(x))
+    factor = triangular_factor("processpca", x.T)
+    if len(factor) < len(x):
+        raise ValueError(
+            f"processpca: x is {size_text(x.shape)}, with fewer complete samples (columns) than "
+            "variables (rows). If its rows are the samples, pass x.T."
+        )
+    _, singular_values, components = np.linalg.svd(factor)
     variances = np.square(singular_values / singular_values.max(initial=0))
     transform = components[~(variances / variances.sum() < maxfrac)]
-    for component in transform:
-        component *= np.sign(component[abs(component).argmax()])
+    transform *= leading_signs(transform)
     return {
         "name": "processpca",
         "xrows": np.float64(len(x)),
@@ -98,25 +102,6 @@ def _read(ps: Fields) -> Process:
         dy_dx=lambda x: transform,
         dx_dy=lambda x: inverse,
     )
-
-
-def _triangular_factor(x: Array) -> Array:
-    """Return R of x.T = QR, over the samples without NaN. It has x's singular values."""
-    rows, samples = x.shape
-    factor: Array = np.empty((0, rows))
-    step = max(_SAMPLES_PER_BLOCK, 8 * rows)
-    for start in range(0, samples, step):
-        block = x[:, start : start + step].T
-        if np.isinf(block).any():
-            raise ValueError("processpca: x holds Inf. Replace it by NaN to leave that sample out.")
-        complete = block[~np.isnan(block).any(axis=1)]
-        factor = np.asarray(np.linalg.qr(np.concatenate([factor, complete], dtype=DOUBLE), "r"))
-    if len(factor) < rows:
-        raise ValueError(
-            f"processpca: x is {size_text(x.shape)}, with fewer complete samples (columns) than "
-            "variables (rows). If its rows are the samples, pass x.T."
-        )
-    return factor
 
 
 PROCESSES["processpca"] = Definition("processpca", _fit, _read, identifying_field="transform")

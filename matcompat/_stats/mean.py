@@ -16,6 +16,7 @@ from matcompat._engine.on_dask import pointwise
 from matcompat._engine.slices import measure_slices
 from matcompat._stats.moments import in_class_of, slice_mean
 from matcompat._stats.options import MISSING_FLAGS, omits_nan, parse_options
+from matcompat._stats.round import nearest_whole
 from matcompat._stats.summation import summation_of
 
 _WORDS = {"outtype": ("default", "double", "native"), "missingflag": MISSING_FLAGS}
@@ -82,8 +83,7 @@ def mean(a: Any, *args: Any, release: str | None = None, **options: Any) -> Any:
 
 def _nearest_integer(values: Array, dtype: np.dtype[Any]) -> Array:
     """Round halves away from zero, saturate, and turn NaN into 0, as MATLAB's integers do."""
-    whole = np.trunc(np.nan_to_num(values))
-    rounded = np.nan_to_num(whole + np.trunc(2 * (values - whole)))
+    rounded = np.nan_to_num(nearest_whole(values))
     largest = dtype.type(np.iinfo(dtype).max)
     integers: Array = rounded.astype(dtype)
     return np.where(rounded >= largest, largest, integers)
