@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from matcompat._arrays import Array, float_dtype, size_text
+from matcompat._calling.arguments import is_default
 from matcompat._calling.containers import Data
 from matcompat._calling.labels import Labels
 from matcompat._calling.numbers import brief
@@ -62,9 +63,9 @@ def premnmx(p: ArrayLike, t: ArrayLike | None = None, *, nargout: int | None = N
     >>> pn.tolist(), minp.tolist()
     ([[-1.0, -0.5, 1.0], [1.0, 0.0, -1.0]], [[10.0], [1.0]])
     """
-    most = 3 if t is None else 6
+    most = 3 if is_default(t) else 6
     count = output_count("premnmx", nargout, most, most)
-    outputs = _fit("p", p) + (_fit("t", t) if t is not None and count > 3 else ())
+    outputs = _fit("p", p) + (_fit("t", t) if count > 3 else ())
     return outputs[0] if count == 1 else outputs[:count]
 
 
@@ -169,33 +170,35 @@ def minmax(p: ArrayLike) -> Any:
     return data.restore(np.hstack(_extremes(data.values, ALONG_ROWS)), (1, None))
 
 
-def _forward(p: Array, out: Array, low: Array, span: Array, width: Any, half: Any) -> Array:
+def _forward(p: Array, out: Array, low: Array, span: Array, shift: Any, width: Any = None) -> Array:
     # Multiplying by a gain, as mapminmax does, would change the last bit.
     np.subtract(p, low, out)
     np.divide(out, span, out)
-    np.multiply(out, width, out)
-    np.subtract(out, half, out)
+    if width is not None:
+        np.multiply(out, width, out)
+    np.subtract(out, shift, out)
     return out
 
 
-def _backward(pn: Array, out: Array, low: Array, span: Array, width: Any, half: Any) -> Array:
-    np.add(pn, half, out)
-    np.multiply(out, 1 / width, out)
+def _backward(
+    pn: Array, out: Array, low: Array, span: Array, shift: Any, width: Any = None
+) -> Array:
+    np.add(pn, shift, out)
+    if width is not None:
+        np.divide(out, width, out)
     np.multiply(out, span, out)
     np.add(out, low, out)
     return out
 
 
 def _operands(low: Array, high: Array) -> tuple[Any, ...]:
-    """Return the start and span of each row, then the width and half width of [-1, 1]."""
-    operands: tuple[Any, ...] = low, high - low, 2, 1
-    is_constant = low == high
-    if not is_constant.any():
-        return operands
-    pairs = zip((0, 1, 1, 0), operands, strict=True)
-    return tuple(
-        np.where(is_constant, neutral, usual).astype(low.dtype) for neutral, usual in pairs
-    )
+    """Return the operands of (p - low) / span * width - shift. A constant row is left alone."""
+    span = high - low
+    if not np.count_nonzero(span < np.finfo(span.dtype).tiny * 2):
+        # Halving the span is exact, and saves a pass over the data.
+        return low, span / 2, 1
+    varies = (low != high).astype(span.dtype)
+    return np.where(varies, low, 0), np.where(varies, span, 1), varies, varies + 1
 
 
 def _extremes(x: Array, axes: Axes) -> list[Array]:
@@ -267,7 +270,7 @@ def _column(
 
 
 def _warn_of_constant_rows(function: str, name: str, is_constant: Array) -> None:
-    if is_constant.any():
+    if np.count_nonzero(is_constant):
         warn(
             f"{function}: the minimum equals the maximum in the rows "
             f"{brief((np.flatnonzero(is_constant) + 1).tolist())} of {name}, counted from 1, so "

@@ -55,7 +55,7 @@ def randperm(n: float, k: float | None = None) -> Array:
     total = as_whole_number("randperm", "n", n, least=0)
     if total > _LARGEST_N:
         raise ValueError(f"randperm: n must be at most 2**53, got {total}.")
-    if k is None:
+    if is_default(k):
         return _shuffled(total)
     count = as_whole_number("randperm", "k", k, least=0)
     if count > total:

@@ -91,21 +91,25 @@ def pca(x: ArrayLike, *args: Any, nargout: int | None = None, **keywords: Any) -
         )
     mu = mean(complete, 1, "double") if is_centered else np.zeros((1, values.shape[1]))
     freedom = len(complete) - is_centered
-    sigma, components = _decomposed(complete, mu, freedom, is_economy)
+    sigma, components, scores = _decomposed(complete, mu, freedom, is_economy)
     coeff = _with_variables(data, components[:kept].astype(dtype, copy=False))
     if count == 1:
         return coeff
 
-    rank = _rank(sigma, complete.shape, dtype) if count > 3 else 0
-    score, tsquared = _scores(values, mu, components, kept, sigma[:rank] / np.sqrt(freedom), dtype)
-    # Beyond the degrees of freedom a score is only rounding. NaN stays NaN.
-    score[:, freedom:] *= 0
     latent = np.square(sigma)[:, None] / max(freedom, 1)
+    rank = _rank(sigma, complete.shape, dtype) if count > 3 else 0
+    deviations = sigma[:rank] / np.sqrt(freedom)
+    if scores is None or complete is not values:
+        score, tsquared = _projected(values, mu, components, kept, deviations)
+        # Beyond the degrees of freedom a score is only rounding. NaN stays NaN.
+        score[:, freedom:] *= 0
+    else:
+        score, tsquared = scores[:, :kept], _tsquared(scores, deviations)
     return (
         coeff,
-        _with_observations(data, score),
+        _with_observations(data, score.astype(dtype, copy=False)),
         latent.astype(dtype, copy=False),
-        _with_observations(data, tsquared),
+        _with_observations(data, tsquared.astype(dtype, copy=False)),
         _percentages(latent).astype(dtype, copy=False),
         data.restore_statistic(mu.astype(dtype, copy=False), (0,), False),
     )[:count]
@@ -199,19 +203,31 @@ def _is_on(options: dict[str, Any], name: str) -> bool:
     return bool(value)
 
 
-def _decomposed(x: Array, mu: Array, freedom: int, is_economy: bool) -> tuple[Array, Array]:
-    """Return the singular values of x - mu, and the components as rows."""
+def _decomposed(
+    x: Array, mu: Array, freedom: int, is_economy: bool
+) -> tuple[Array, Array, Array | None]:
+    """Return x - mu's singular values, its components as rows, and the scores if they are free."""
     observations, variables = x.shape
-    is_tall = observations > 1.5 * variables
+    is_tall = observations > 1.4 * variables
     centered = triangular_factor("pca", x, mu) if is_tall else np.subtract(x, mu, dtype=DOUBLE)
     # LAPACK is quicker on the side with more rows.
-    axes, singular_values, _ = np.linalg.svd(centered.T, full_matrices=not is_economy)
+    if len(centered) >= variables:
+        left, singular_values, components = np.linalg.svd(centered, full_matrices=False)
+    else:
+        components, singular_values, left = (
+            each.T for each in np.linalg.svd(centered.T, full_matrices=not is_economy)
+        )
     count = min(freedom, variables)
-    components = axes.T[: count if is_economy else variables]
-    components *= leading_signs(components)
+    components = components[: count if is_economy else variables]
+    signs = leading_signs(components)
+    components *= signs
     sigma = np.zeros(len(components))
     sigma[:count] = singular_values[:count]
-    return sigma, components
+    if is_tall or len(sigma) > count:
+        return sigma, components, None
+    scores = left[:, :count]
+    scores *= sigma * signs.T
+    return sigma, components, scores
 
 
 def _rank(sigma: Array, shape: tuple[int, ...], dtype: np.dtype[Any]) -> int:
@@ -221,19 +237,22 @@ def _rank(sigma: Array, shape: tuple[int, ...], dtype: np.dtype[Any]) -> int:
     return int(np.count_nonzero(sigma > noise))
 
 
-def _scores(
-    x: Array, mu: Array, components: Array, kept: int, deviations: Array, dtype: np.dtype[Any]
+def _projected(
+    x: Array, mu: Array, components: Array, kept: int, deviations: Array
 ) -> tuple[Array, Array]:
-    """Return the first `kept` scores, and T² over as many as there are deviations."""
-    rank = len(deviations)
-    score = np.empty((len(x), min(kept, len(components))), dtype)
-    tsquared = np.empty((len(x), 1), dtype)
+    """Return the first `kept` scores and T², without holding the other scores all at once."""
+    score = np.empty((len(x), len(components[:kept])), float_dtype(x.dtype))
+    tsquared = np.empty((len(x), 1), score.dtype)
     for block in sample_blocks(x):
-        scores = (x[block] - mu) @ components[: max(kept, rank)].T
-        score[block] = scores[:, :kept]
-        standardized = scores[:, :rank] / deviations
-        tsquared[block, 0] = np.einsum("ij,ij->i", standardized, standardized)
+        scores = (x[block] - mu) @ components[: max(kept, len(deviations))].T
+        score[block], tsquared[block] = scores[:, :kept], _tsquared(scores, deviations)
     return score, tsquared
+
+
+def _tsquared(scores: Array, deviations: Array) -> Array:
+    standardized = scores[:, : len(deviations)] / deviations
+    sums: Array = np.einsum("ij,ij->i", standardized, standardized)
+    return sums[:, None]
 
 
 def _percentages(latent: Array) -> Array:

@@ -72,6 +72,10 @@ def test_a_constant_row_stays_as_it_is_and_nan_is_skipped():
         assert_same(tramnmx([5, 0.3, 1], minp, maxp), [3, 0.3, np.nan])
 
 
+def test_the_narrowest_range_is_still_scaled():
+    assert premnmx([0, 5e-324], nargout=1).tolist() == [-1, 1]
+
+
 def test_extremes_may_be_flat_or_one_for_all_rows():
     assert tramnmx([[0, 5], [0, 30]], [0, 10], [10, 20]).tolist() == [[-1, 0], [-3, 3]]
     assert tramnmx([[0, 5], [0, 30]], 0, [10, 20]).tolist() == [[-1, 0], [-1, 2]]
