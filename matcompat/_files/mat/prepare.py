@@ -1,7 +1,8 @@
 """Check Python values and turn them into nodes, before anything is written."""
 
 import os
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,28 +10,18 @@ import numpy as np
 from matcompat import _lists
 from matcompat._arrays import NUMERIC_KINDS, Array, is_sparse
 from matcompat._calling.outputs import NOT_AN_ARRAY, Pair
-from matcompat._files.mat import nodes, numbers
+from matcompat._files.mat import nodes, numbers, values
 from matcompat._files.mat.chars import padded_rows, units_of_text
 from matcompat._files.mat.names import check_name, check_variable_name
 from matcompat._files.mat.nodes import Cells, Chars, Instance, Members, Node, Objects, Structs
 from matcompat._files.mat.objects.to_objects import object_of
 from matcompat._files.mat.problems import DEEPEST_NESTING, UnsavableError
-from matcompat._files.mat.values import (
-    ContainerMap,
-    DeletedHandle,
-    EmptyRow,
-    Enumeration,
-    InlineInteger,
-    InlineName,
-    Object,
-    ObjectArray,
-    Shape,
-    StructArray,
-    Undecoded,
-)
+from matcompat._files.mat.values import Object, Shape, StructArray
 from matcompat._struct import Struct
 
 _LONGEST_PLACE = 120
+# MATLAB's own names inside objects hold dots too.
+_INTERNAL_NAME = re.compile(r"(__dynamic_property__|[A-Za-z])[\w.]*", re.ASCII)
 
 
 def prepare(variables: Mapping[str, Any]) -> dict[str, Node]:
@@ -51,6 +42,7 @@ def prepare(variables: Mapping[str, Any]) -> dict[str, Node]:
 class _Preparer:
     def __init__(self) -> None:
         self._open_containers: set[int] = set()
+        self._open_objects = 0
         self._checked_names: set[tuple[str, ...]] = set()
         # Each entry keeps its Object alive, so that the id stays its own.
         self._instances: dict[int, tuple[Object, Instance]] = {}
@@ -59,15 +51,17 @@ class _Preparer:
         if _lists.is_number(value):
             return numbers.of_scalar(value)
         if isinstance(value, str):
-            shape = (1, -1) if value or isinstance(value, EmptyRow) else (0, 0)
+            shape = (1, -1) if value or isinstance(value, values.EmptyRow) else (0, 0)
             return Chars(units_of_text(value).reshape(shape))
         if isinstance(value, np.ndarray):
             return self._array(value)
-        if isinstance(value, Enumeration):
-            return self._members(value)
+        if isinstance(value, values.Enumeration):
+            indices = np.atleast_2d(value["ValueIndices"]).astype(np.uint32)
+            names, stored = value["ValueNames"].ravel("F").tolist(), self.node(value["Values"])
+            return Members(indices, names, stored, value.matlab_class, value["BuiltinClassName"])
         if isinstance(value, Object):
             return Objects((1, 1), [self._instance(value)], value.matlab_class)
-        if _lists.is_struct(value) and not isinstance(value, ContainerMap):
+        if _lists.is_struct(value) and not isinstance(value, values.ContainerMap):
             return self._structs(value, [value], (1, 1))
         if isinstance(value, Pair):
             raise UnsavableError(NOT_AN_ARRAY, TypeError)
@@ -86,9 +80,8 @@ class _Preparer:
             raise UnsavableError("Only numbers and times can be masked. Pass its .filled(...).")
         if kind in "US":
             return self._text(array)
-        if isinstance(array, ObjectArray):
-            instances = [self._instance(element) for element in array.ravel("F")]
-            return Objects(shape, instances, array.matlab_class)
+        if isinstance(array, values.ObjectArray):
+            return Objects(shape, [*map(self._instance, array.ravel("F"))], array.matlab_class)
         if isinstance(array, StructArray):
             return self._structs(array, array.ravel("F").tolist(), shape)
         if kind == "O":
@@ -100,10 +93,9 @@ class _Preparer:
         raise UnsavableError(f"MATLAB has no class for dtype {array.dtype}. Convert it.", TypeError)
 
     def _text(self, array: Array) -> Node:
+        length = array.itemsize // (4 if array.dtype.kind == "U" else 1)
         try:
-            text = np.asarray(array).astype(
-                f"=U{array.itemsize // (4 if array.dtype.kind == 'U' else 1) or 1}"
-            )
+            text = np.asarray(array).astype(f"=U{length or 1}")
         except UnicodeDecodeError:
             raise UnsavableError("Its bytes are not ASCII. Decode them to str first.") from None
         if text.ndim == 0 or text.shape == (1,):
@@ -125,16 +117,7 @@ class _Preparer:
         return self._cells(items, elements, shape)
 
     def _cells(self, owner: object, elements: Sequence[Any], shape: Shape) -> Cells:
-        self._enter(owner)
-        items = []
-        try:
-            for element in elements:
-                items.append(self.node(element))
-        except UnsavableError as error:
-            error.steps.append(_subscript(len(items), shape))
-            raise
-        self._open_containers.remove(id(owner))
-        return Cells(shape, items)
+        return Cells(shape, self._nodes(owner, elements, lambda k: _subscript(k, shape)))
 
     def _structs(self, owner: object, elements: Sequence[Any], shape: Shape) -> Structs:
         if elements and not _lists.are_alike_structs(elements):
@@ -144,74 +127,72 @@ class _Preparer:
             )
         first = elements[0] if elements else owner
         names = tuple(first.empty_fields if isinstance(first, StructArray) else first)  # type: ignore[arg-type]
-        if names not in self._checked_names:
+        is_internal = self._open_objects and isinstance(first, Struct)
+        if names not in self._checked_names and not (
+            is_internal and all(map(_INTERNAL_NAME.fullmatch, names))
+        ):
             for name in names:
                 check_name(name, "a field")
             self._checked_names.add(names)
-        self._enter(owner)
-        items = []
-        try:
-            for element in elements:
-                for name in names:
-                    items.append(self.node(element[name]))
-        except UnsavableError as error:
-            element_number, field_number = divmod(len(items), len(names))
-            subscript = "" if shape == (1, 1) else _subscript(element_number, shape)
-            error.steps.append(f"{subscript}.{names[field_number]}")
-            raise
-        self._open_containers.remove(id(owner))
-        return Structs(shape, items, names, _lists.struct_class(first))
+
+        def step(number: int) -> str:
+            element, field = divmod(number, len(names))
+            return f"{'' if shape == (1, 1) else _subscript(element, shape)}.{names[field]}"
+
+        fields = [element[name] for element in elements for name in names]
+        return Structs(shape, self._nodes(owner, fields, step), names, _lists.struct_class(first))
 
     def _instance(self, value: Object) -> Instance:
         """Handle objects may refer to each other in a circle, so each is prepared once."""
         if not isinstance(value, Object):
-            _refuse_undecoded(value)
+            self.node(value)  # A placeholder has a better message.
             raise UnsavableError("An array of objects can hold only objects.")
         if id(value) in self._instances:
             return self._instances[id(value)][1]
         instance = Instance(value.matlab_class)
         self._instances[id(value)] = value, instance
-        if isinstance(value, DeletedHandle):
-            return instance
-        self._enter(value)
-        instance.properties = {}
-        for name, item in value.items():
-            try:
-                # MATLAB's own names for properties hold dots and leading underscores too.
-                if not name or "\0" in name:
-                    raise UnsavableError("A property's name is not empty, and holds no NUL.")
-                if isinstance(item, InlineInteger) and not -(2**31) <= item < 2**32:
-                    raise UnsavableError("An InlineInteger has 32 bits. Pass a plain number.")
-                is_inline = isinstance(item, InlineName | InlineInteger)
-                instance.properties[name] = item if is_inline else self.node(item)
-            except UnsavableError as error:
-                error.steps.append(f".{name}")
-                raise
-        self._open_containers.remove(id(value))
+        if not isinstance(value, values.DeletedHandle):
+            names, stored = list(vars(value)), list(vars(value).values())
+            for name in names:
+                if not _INTERNAL_NAME.fullmatch(name):
+                    check_name(name, "a property")
+            self._open_objects += 1
+            items = self._nodes(value, stored, lambda number: f".{names[number]}")
+            self._open_objects -= 1
+            instance.properties = dict(zip(names, map(_inline_or, stored, items), strict=True))
         return instance
 
-    def _members(self, value: Enumeration) -> Members:
-        return Members(
-            np.atleast_2d(value["ValueIndices"]).astype(np.uint32),
-            value["ValueNames"].ravel("F").tolist(),
-            self.node(value["Values"]),
-            value.matlab_class,
-            value["BuiltinClassName"],
-        )
-
-    def _enter(self, container: object) -> None:
-        if id(container) in self._open_containers:
+    def _nodes(self, owner: object, items: Sequence[Any], step: Callable[[int], str]) -> list[Node]:
+        """Prepare what a container holds. `step` says how to reach an item, for an error."""
+        if id(owner) in self._open_containers:
             raise UnsavableError("It holds itself, and a MAT-file cannot. Remove the cycle.")
         if len(self._open_containers) == DEEPEST_NESTING:
             raise UnsavableError(f"Nesting stops at {DEEPEST_NESTING} levels. Flatten it.")
-        self._open_containers.add(id(container))
+        self._open_containers.add(id(owner))
+        prepared = []
+        try:
+            for item in items:
+                prepared.append(self.node(item))
+        except UnsavableError as error:
+            error.steps.append(step(len(prepared)))
+            raise
+        self._open_containers.remove(id(owner))
+        return prepared
+
+
+def _inline_or(value: Any, node: Node) -> Any:
+    fits = isinstance(value, values.InlineInteger) and -(2**31) <= value < 2**32
+    return value if fits or isinstance(value, values.InlineName) else node
 
 
 def _plain(value: Any) -> Any:
     """The nearest value of a type that has a node."""
     if value is None:
         return np.empty((0, 0))
-    _refuse_undecoded(value)
+    if isinstance(value, values.Undecoded):
+        raise UnsavableError(
+            f"It was never decoded: {value!r}. Leave it out, or change its file with '-append'."
+        )
     if isinstance(value, os.PathLike):
         return os.fsdecode(value)
     if _lists.is_named_tuple(value):
@@ -229,13 +210,6 @@ def _plain(value: Any) -> Any:
     else:
         fix = "Convert it to a number, str, array, list or dict."
     raise UnsavableError(f"MATLAB has no class for type {type(value).__name__}. {fix}", TypeError)
-
-
-def _refuse_undecoded(value: Any) -> None:
-    if isinstance(value, Undecoded):
-        raise UnsavableError(
-            f"It was never decoded: {value!r}. Leave it out, or change its file with '-append'."
-        )
 
 
 def _structs_of_records(records: Array) -> StructArray:

@@ -68,6 +68,13 @@ UNCHANGED = {
     "inline properties": Object.of_class(
         "Line", {"Style": values.InlineName("dashed"), "Visible": values.InlineInteger(1)}
     ),
+    "internal names": Object.of_class(
+        "Options",
+        {"Store.Set": Struct({"a.b": 1}), "n": values.InlineInteger(-1)},
+    ),
+    "members of other classes": ObjectArray.of_class(
+        "Shape", cell([point(1), Object.of_class("Disc", {"r": ONE})], (1, 2))
+    ),
     "dynamic property": Object.of_class("Bag", {"a": ONE, "__dynamic_property__1": point(3)}),
 }
 
@@ -78,6 +85,38 @@ def test_unchanged(file, version, name):
     variables = Struct(a=value, b=Object.of_class("Box", {"inside": Struct(value=value)}))
     save(file, version, variables)
     assert_equal(load(file), variables)
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda inner: ObjectArray.of_class(
+            "Node", cell([Object.of_class("Node", {"a": inner})], (1, 1))
+        ),
+        lambda inner: [{"a": inner}],
+        lambda inner: ["a", inner],
+    ],
+    ids=["objects", "structs", "cells"],
+)
+def test_deep_nesting_is_refused_before_the_stack_ends(file, wrap):
+    value = "end"
+    for _ in range(300):
+        value = wrap(value)
+    with pytest.raises(ValueError, match="Nesting stops at 200"):
+        save(file, x=value)
+
+
+def test_a_placeholder_among_objects_is_refused_by_its_place(file):
+    members = cell([point(1), values.Undecoded("java.io.File", None, "why")], (1, 2))
+    box = Object.of_class("Box", {"inside": ObjectArray.of_class("Shape", members)})
+    with pytest.raises(ValueError, match=r"'x\.inside'. It was never decoded"):
+        save(file, x=box)
+
+
+@pytest.mark.parametrize("name", ["", "_hidden", "a\0b"])
+def test_names_that_no_property_can_have(file, name):
+    with pytest.raises(ValueError, match="cannot name a property"):
+        save(file, x=Object.of_class("Box", {name: ONE}))
 
 
 def test_handles_keep_their_identity(round_trip, version):
@@ -373,9 +412,8 @@ def test_a_table_of_no_rows_whose_variables_have_no_columns(round_trip, empty):
     assert list(round_trip(loaded).dtypes) == list(loaded.dtypes)
 
 
-@pytest.mark.xfail(reason="awaits the new object store")
 def test_objects_in_a_table_keep_their_classes(round_trip, stored):
-    shapes = ObjectArray.of_class("Shape", cell([point(1), Object.of_class("Disc", {})], (2, 1)))
+    shapes = UNCHANGED["members of other classes"].T
     assert_equal(stored(round_trip(table_object(s=shapes))).data[0, 0], shapes)
     table = table_object(c=colours())
     table.nrows = 1
@@ -403,7 +441,6 @@ CONTRADICTIONS = {
 }
 
 
-@pytest.mark.xfail(reason="awaits the new object store")
 @pytest.mark.parametrize("name", CONTRADICTIONS)
 def test_an_object_that_contradicts_itself_is_damage(round_trip, version, name):
     with pytest.raises(FileFormatError, match="damaged"):

@@ -10,12 +10,11 @@ from matcompat._files.mat.problems import damaged
 from matcompat._files.mat.values import ContainerMap, Object
 
 
-def converted(value: Object, notes: Any) -> Any:
+def converted(value: Object, notes: list[str]) -> Any:
     """Convert an object if its class has a counterpart that can hold it.
 
     An object that contradicts itself is damage. One that is only unfamiliar stays as it is.
     """
-    notes = getattr(notes, "__self__", notes)
     convert = _CONVERTERS.get(value.matlab_class)
     if convert is None:
         return value
