@@ -69,26 +69,26 @@ def randperm(n: float, k: float | None = None) -> Array:
 @overload
 def dividerand(
     q: float,
-    train_ratio: float | None = ...,
-    val_ratio: float | None = ...,
-    test_ratio: float | None = ...,
+    train_ratio: float = ...,
+    val_ratio: float = ...,
+    test_ratio: float = ...,
     *,
     nargout: Literal[1],
 ) -> Array: ...
 @overload
 def dividerand(
     q: float,
-    train_ratio: float | None = ...,
-    val_ratio: float | None = ...,
-    test_ratio: float | None = ...,
+    train_ratio: float = ...,
+    val_ratio: float = ...,
+    test_ratio: float = ...,
     *,
     nargout: Literal[2, 3] | None = ...,
 ) -> tuple[Array, ...]: ...
 def dividerand(
     q: float,
-    train_ratio: float | None = 0.7,
-    val_ratio: float | None = 0.15,
-    test_ratio: float | None = 0.15,
+    train_ratio: float = 0.7,
+    val_ratio: float = 0.15,
+    test_ratio: float = 0.15,
     *,
     nargout: int | None = None,
 ) -> Array | tuple[Array, ...]:

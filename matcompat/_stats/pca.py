@@ -101,10 +101,12 @@ def pca(x: ArrayLike, *args: Any, nargout: int | None = None, **keywords: Any) -
     deviations = sigma[:rank] / np.sqrt(freedom)
     if scores is None or complete is not values:
         score, tsquared = _projected(values, mu, components, kept, deviations)
-        # Beyond the degrees of freedom a score is only rounding. NaN stays NaN.
-        score[:, freedom:] *= 0
+        score[:, freedom:] = 0  # Beyond the degrees of freedom a score is only rounding.
     else:
         score, tsquared = scores[:, :kept], _tsquared(scores, deviations)
+    if complete is not values:
+        is_incomplete = np.isnan(values).any(axis=1)
+        score[is_incomplete] = tsquared[is_incomplete] = np.nan
     return (
         coeff,
         _with_observations(data, score.astype(dtype, copy=False)),

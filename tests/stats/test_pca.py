@@ -95,6 +95,7 @@ def test_data_without_variance():
     _, score, latent, tsquared, explained, _ = pca(np.ones((4, 2), int), nargout=6)
     assert not any(each.any() for each in (score, latent, tsquared))
     assert np.isnan(explained).all()
+    assert_same(pca([[1, np.nan], [2, 3], [2, 3]], nargout=4)[3], [[np.nan], [0], [0]])
     assert pca([1, 2, 3]).shape == (3, 0)
 
 
