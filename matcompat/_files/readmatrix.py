@@ -1,19 +1,25 @@
 """MATLAB's readmatrix."""
 
+from __future__ import annotations
+
 import os
-from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from matcompat._arrays import Array
-from matcompat._files.tables.delimited import text_table
-from matcompat._files.tables.options import ReadOptions, path_from, read_options
+from matcompat._errors import warn
+from matcompat._files.tables import reader
+from matcompat._files.tables.cells import text_of
+from matcompat._files.tables.options import ReadOptions, choice, given_options, read_options
 from matcompat._files.tables.plain import plain_matrix
-from matcompat._files.tables.sheets import sheet_table
-from matcompat._files.tables.source import naming_file, read_text
+from matcompat._files.tables.reader import find_table, source_from, table_of_numbers
+from matcompat._files.tables.source import Source
 from matcompat._files.tables.table import Table
 
 _DEFAULTS = ReadOptions(is_spreadsheet=False)
-_IMPLIED_SUFFIXES = (".txt", ".csv", ".dat", ".xlsx", ".xls", ".ods")
+_INTEGERS = tuple(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64))
+_OUTPUT_TYPES = ("double", "single", *_INTEGERS, "char", "string")
 
 
 def readmatrix(filename: str | os.PathLike[str], *pairs: Any, **options: Any) -> Array:
@@ -36,18 +42,23 @@ def readmatrix(filename: str | os.PathLike[str], *pairs: Any, **options: Any) ->
         A spreadsheet (.xlsx, .xlsm, .xlsb, .xls, .ods; needs the 'excel' extra) or any text file.
     *pairs, **options
         Name-value pairs or keywords: 'Sheet', 'Range', 'NumHeaderLines', 'Delimiter',
-        'DecimalSeparator', 'ThousandsSeparator', 'Encoding', 'CommentStyle', 'TreatAsMissing',
-        'TrimNonNumeric' and 'FileType'.
+        'ConsecutiveDelimitersRule', 'DecimalSeparator', 'ThousandsSeparator', 'Encoding',
+        'CommentStyle', 'TreatAsMissing', 'TrimNonNumeric', 'OutputType' and 'FileType'.
 
     Returns
     -------
     ndarray
-        A 2-D array of doubles.
+        A 2-D array of doubles, unless 'OutputType' names another class.
 
     Raises
     ------
     FileFormatError
         If the file holds no table or is ambiguous. The message names the option that settles it.
+
+    See Also
+    --------
+    readtable : Keeps the names of the columns, text and dates.
+    xlsread : Leaves out the outer rows and columns that hold no number.
 
     Examples
     --------
@@ -56,22 +67,45 @@ def readmatrix(filename: str | os.PathLike[str], *pairs: Any, **options: Any) ->
     >>> readmatrix(file).tolist()
     [[1.5, 20.0], [2.5, nan]]
     """
-    return read_table(filename, *pairs, **options).matrix
+    source = source_from("readmatrix", filename)
+    given = given_options("readmatrix", pairs, options, ["OutputType"])
+    reading = read_options("readmatrix", source.path.suffix, given)
+    output_type = choice("readmatrix", given, "OutputType", _OUTPUT_TYPES)
+    if output_type in ("char", "string"):
+        return _texts(source, reading, object if output_type == "char" else "T")
+    if reading == _DEFAULTS and (plain := plain_matrix(source.path, allow_names=True)):
+        return _converted(plain.matrix, output_type)
+    table = table_of_numbers(source, reading)
+    if table.doubt:
+        warn(f"readmatrix: in '{source.path}', {table.doubt}")
+    return _converted(table.matrix, output_type)
 
 
-def read_table(filename: str | os.PathLike[str], *pairs: Any, **keywords: Any) -> Table:
-    """Read as `readmatrix` does, and also say what was skipped or became NaN."""
-    path = _existing(path_from("readmatrix", filename))
-    options = read_options(path.suffix, pairs, keywords)
-    if options == _DEFAULTS and (plain := plain_matrix(path, allow_names=True)):
-        return Table(*plain, text_cells={})
-    with naming_file("readmatrix", path):
-        if options.is_spreadsheet:
-            return sheet_table(path, options)
-        return text_table(read_text(path, options.encoding), options)
+def read_table(filename: str | os.PathLike[str], **keywords: Any) -> Table:
+    return reader.read_table("readmatrix", filename, (), keywords)
 
 
-def _existing(path: Path) -> Path:
-    if path.suffix or path.is_file() or not path.name:
-        return path
-    return next(filter(Path.is_file, map(path.with_suffix, _IMPLIED_SUFFIXES)), path)
+def _converted(matrix: Array, output_type: str) -> Array:
+    """Convert as MATLAB does: integers are rounded half away from zero and saturate. NaN is 0."""
+    if output_type == "double":
+        return matrix
+    with np.errstate(over="ignore", invalid="ignore"):
+        if output_type == "single":
+            return matrix.astype(np.float32)
+        limits = np.iinfo(output_type)
+        whole = np.trunc(np.nan_to_num(matrix))
+        whole += np.sign(matrix, where=abs(matrix - whole) >= 0.5, out=np.zeros_like(whole))
+        integers: Array = np.maximum(whole, limits.min).astype(output_type)
+    integers[whole >= limits.max] = limits.max
+    return integers
+
+
+def _texts(source: Source, options: ReadOptions, dtype: Any) -> Array:
+    with source:
+        table = find_table(source, options._replace(decimal=options.decimal or "."))
+        rows = [[text_of(cell).strip() for cell in cells] for _, cells in table.rows()]
+    width = max([table.least_width, *map(len, rows)])
+    table.check_decoded(map("".join, rows))
+    return np.array([row + [""] * (width - len(row)) for row in rows], dtype).reshape(
+        len(rows), width
+    )

@@ -1,54 +1,133 @@
-"""Text as `load` reads it and `save -ascii` writes it: equally long rows of numbers only."""
+"""Text as `load` reads it: numbers only, in equally long rows, with no second way to read them."""
 
-from collections.abc import Iterator, Mapping
-from itertools import chain
+import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from matcompat._arrays import Array, size_text
-from matcompat._files.mat.chars import padded_rows, units_of_text
-from matcompat._files.tables.digits import formatted_rows, numeric_array
+from matcompat._arrays import Array
+from matcompat._errors import UnreadableError
+from matcompat._files.tables.bulk import parsed
+from matcompat._files.tables.cells import UNDECODED, is_number, shown
+from matcompat._files.tables.options import BLANKS
 from matcompat._files.tables.plain import plain_matrix
-from matcompat._files.tables.source import naming_file, read_text
-from matcompat._files.tables.strict import strict_matrix
+from matcompat._files.tables.separators import split_line
+from matcompat._files.tables.slips import looks_like_one_number
+from matcompat._files.tables.source import ENCODING_ADVICE, Source, lines_of
+
+_NUMBER = r"(?ai)[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[ed][+-]?\d+)?|nan|inf|infinity)"
+_PERCENTAGE = r"^[^%]*?(?<![\d.])([\d.]++%)[\s,;]+[+-]?\.?\d[\d\s.,;%+-]*$"
+_SEPARATORS = " \t\f\v,;"
+_FIRST_LINES = 1 << 16
+_TO_BLANKS = str.maketrans(",;dD", "  ee")
 
 
 def read_ascii(path: Path) -> Array:
     """Read a text file of numbers as a 2-D double array, or say which line is not one."""
     if plain := plain_matrix(path, allow_names=False):
-        return plain[0]
-    with naming_file("load", path):
-        return strict_matrix(read_text(path))
+        return plain.matrix
+    with Source("load", path) as source:
+        text = _without_comments(source.text())
+        if not re.search(r"[^\s,;]", text):
+            raise UnreadableError("It holds no numbers.")
+        matrix = _evenly_separated(text)
+        if matrix is None:
+            matrix = _freely_separated(text)
+        if matrix.shape[1] == 2 and "," in text and "." not in text:
+            _refuse_decimal_commas(text)
+        return matrix
 
 
-def ascii_chunks(variables: Mapping[str, Any], *, double: bool, tabs: bool) -> Iterator[bytes]:
-    """Return the text of `save -ascii` in pieces. Bad values are refused before the first."""
-    matrices = [_real_matrix(name, value) for name, value in variables.items()]
-    value_format = ("%25.16e" if double else "%16.7e") + ("\t" if tabs else "")
-    return chain.from_iterable(
-        formatted_rows(matrix, value_format * matrix.shape[1] + "\n") for matrix in matrices
+def _without_comments(text: str) -> str:
+    if "%" not in text:
+        return text
+    # '12%,13%' would otherwise be read as 12 and a comment.
+    if re.search(r"%(?<=\d%)", text):
+        for number, line in _rows(text):
+            if found := re.search(_PERCENTAGE, line):
+                raise _doubt(number, found[1], "may be a percentage, but % starts a comment")
+    return re.sub("%.*", "", text)
+
+
+def _evenly_separated(text: str) -> Array | None:
+    # NumPy would take a no-break space inside a number for a separator.
+    if not text.isascii():
+        return None
+    delimiter = next((sign for sign in ";,\t" if sign in text), None)
+    if delimiter and delimiter + "\n" in text[:_FIRST_LINES]:
+        text = text.replace(delimiter + "\n", "\n")
+    return parsed(lines_of(text), delimiter)
+
+
+def _freely_separated(text: str) -> Array:
+    matrix = parsed(lines_of(text.translate(_TO_BLANKS)), None) if text.isascii() else None
+    if matrix is None:
+        raise UnreadableError(_first_fault(text))
+    for delimiter in (";", "\t", ",", BLANKS):
+        if delimiter in text:
+            _refuse_second_reading(text, delimiter)
+    return matrix
+
+
+def _refuse_second_reading(text: str, delimiter: str) -> None:
+    """Refuse text that one delimiter alone splits into another table with equally long rows.
+
+    Its cells are then numbers such as '1,5' and '1 065', or its empty cells differ between rows.
+    """
+    first_holes = joined = moved = None
+    for number, line in _rows(text):
+        cells = [cell.strip() for cell in split_line(line.rstrip(";"), delimiter)]
+        holes = [not cell for cell in cells]
+        first_holes = first_holes or holes
+        filled = [cell.rstrip(",") for cell in cells if cell]
+        if len(holes) != len(first_holes) or len(filled) < 2 or not all(map(is_number, filled)):
+            return
+        moved = moved or (number if holes != first_holes else None)
+        joined = joined or next(((number, c) for c in filled if "," in c or " " in c), None)
+    if joined and not moved:
+        raise _doubt(*joined, "may be one number or two")
+    if moved and not joined:
+        raise UnreadableError(
+            f"Line {moved} has its empty cells in other columns than the lines above. "
+            "Use readmatrix, which reads empty cells as NaN."
+        )
+
+
+def _refuse_decimal_commas(text: str) -> None:
+    if re.search(r",0\d|-0,", text):
+        for number, line in _rows(text):
+            if looks_like_one_number(line.strip(_SEPARATORS)):
+                raise _doubt(number, line, "may be one number or two")
+
+
+def _rows(text: str) -> Iterator[tuple[int, str]]:
+    """Number the lines that hold something."""
+    return (row for row in enumerate(lines_of(text), 1) if row[1].strip(_SEPARATORS))
+
+
+def _doubt(number: int, cell: str, doubt: str) -> UnreadableError:
+    return UnreadableError(
+        f"On line {number}, {shown(cell)} {doubt}. "
+        "Use readmatrix, whose options say how numbers are written."
     )
 
 
-def _real_matrix(name: str, value: object) -> Array:
-    subject = f"save: with '-ascii', '{name}'"
-    if isinstance(value, str):
-        value = units_of_text(value)
-    elif isinstance(value, np.ndarray) and value.dtype.kind == "U" and value.ndim == 1:
-        value = padded_rows(value.tolist())
-    elif isinstance(value, np.ndarray) and value.dtype == "U1":
-        value = value.view(np.uint32)
-    matrix = numeric_array(value, subject)
-    if matrix.ndim > 2:
-        raise ValueError(
-            f"{subject} must be two-dimensional, got {size_text(matrix.shape)}. "
-            "Reshape it, or save it in a MAT-file."
-        )
-    if matrix.dtype.kind == "c":
-        raise ValueError(
-            f"{subject} would lose its imaginary part. "
-            "Save its .real and .imag as two variables, or save it in a MAT-file."
-        )
-    return matrix
+def _first_fault(text: str) -> str:
+    first_line = width = 0
+    for number, line in _rows(text):
+        cells = re.split(f"[{_SEPARATORS}]+", line.strip(_SEPARATORS))
+        for cell in cells:
+            if UNDECODED in cell:
+                return f"Line {number} is not UTF-8 text. {ENCODING_ADVICE}"
+            if not re.fullmatch(_NUMBER, cell):
+                return (
+                    f"On line {number}, {shown(cell)} is not a plain number. "
+                    "Use readmatrix for a file with a header, quotes or text."
+                )
+        if not width:
+            first_line, width = number, len(cells)
+        if len(cells) != width:
+            return (
+                f"Line {number} has {len(cells)} values, but line {first_line} has {width}. "
+                "Use readmatrix, which reads decimal commas and fills missing values with NaN."
+            )
+    return "It is not a table of numbers. Try readmatrix."

@@ -1,33 +1,90 @@
-"""What a person sees in one cell: a number, a missing value, or text."""
+"""What a person sees in one cell: nothing, a number, a sign for a missing value, or text."""
 
+import datetime
 import re
+from collections.abc import Sequence
 from functools import cache
-from typing import Any, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 Row: TypeAlias = tuple[int, list[Any]]
 """A row's number in the file, counted from 1, and its cells. In a text file they are all str."""
+
+Kind: TypeAlias = Literal["empty", "number", "missing", "quantity", "word"]
+"""A quantity is a number with something around it, such as 12% or 5 kg. A date is a word."""
+
+UNDECODED = "\ufffd"
 
 _TO_ASCII = str.maketrans(
     {
         **dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212\ufe63\uff0d", "-"),
         **dict.fromkeys("\u00a0\u2007\u2009\u202f", " "),
         **dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff", ""),
-        **{"\uff0b": "+", "\uff0e": ".", "\uff0c": ",", "\u2019": "'", "\u221e": "Inf"},
+        **{"\uff0b": "+", "\uff0e": ".", "\u2019": "'", "\u221e": "Inf"},
     }
 )
-_MISSING = {"na", "n/a", "n.a.", "null", "none", "missing", "?", "-", "--", ".", "#n/a"}
-_SPREADSHEET_ERRORS = {"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
+_ERROR = r"#N/A|#[A-Z/0_]{3,}[!?]"
+_MISSING = rf"(?i:na|n/a|n\.a\.|null|none|missing|{_ERROR})|--?|[?.]"
+_DIGITS = r"[.,]?\d(?:[\d.,' \ufffd]*\d)?(?:[eE][+-]?\d+)?"
+_SYMBOL = (
+    r"(?:[pnuµμmckMG]?(?:m|g|s|V|W|Pa|Hz|J|L|l|mol|Ω|Wh|eV)|[nuµμmk][ANFTM]"
+    r"|min|h|bar|rad|deg|dB|rpm|ppm|ppb|psi|ft|lbs?|°[CF]?|[%‰℃$€£¥])"
+)
+_UNIT = rf"(?:1/)?{_SYMBOL}(?:[/*·.]{_SYMBOL}|\^?-?[23²³])*"
+_QUANTITY = (
+    rf"(?!\d+[./]\d+[./]\d+$)(?:[^\w#]{{0,4}}{_DIGITS}(?: ?{_UNIT}|[^\w]{{0,2}}| [^\d ]{{1,8}})"
+    rf"|[+-]?{_DIGITS} +[%#].*"
+    rf"|[+-]?\d*[.,]\d+[^\d.,]{{1,8}}|[A-Z]{{3}} {_DIGITS}"
+    rf"|\(?[+-]?{_DIGITS} ?(?:[+-] ?{_DIGITS}[ij]\)?|(?:±|\+/-).*))"
+)
+_LONGEST_QUANTITY = 50
 
-_DIGITS = r"[.,]?\d(?:[\d.,' \ufffd]*\d)?(?:e[+-]?\d+)?"
-_QUALIFIER = r"(?:usd|eur|gbp|chf|us|r|rs|kr|ca|about|approx)(?=[ .$])"
-_DECORATED = (
-    rf"(?:{_QUALIFIER})?[^\w#]{{0,4}}(?!\d+\.\d+\.\d+$){_DIGITS}"
-    r"(?!(?:st|nd|rd|th)$)(?:\W{0,3}(?:[^\W\d]{1,8}(?:/\w{1,4})?\W{0,2})?|\s+[%#].*)"
-)
-_COMPOUND = (
-    rf"\(?[+-]?{_DIGITS} ?(?:[+-] ?{_DIGITS}[ij]\)?|(?:±|\+/-|\^|[x×*·] ?10).*)"
-    r"|-?(?:\d+ )?[1-9]\d?/[1-9]\d?|[¼-¾]"
-)
+
+def kind_of(cell: object) -> Kind:
+    """Say what a cell holds.
+
+    >>> [kind_of(cell) for cell in ("1,5", " ", "#DIV/0!", "12%", "$5", "14.9 kg")]
+    ['number', 'empty', 'missing', 'quantity', 'quantity', 'quantity']
+    >>> {kind_of(cell) for cell in ("12B", "2-Butanol", "600001.SH", "0.6-25", "31.1.2024")}
+    {'word'}
+    """
+    if not isinstance(cell, str):
+        return "number" if isinstance(cell, int | float) else "word"
+    if cell.removeprefix("-").replace(".", "", 1).isdecimal():
+        return "number"
+    cell = tidy(cell)
+    if not cell:
+        return "empty"
+    found = _kinds().fullmatch(cell) if len(cell) <= _LONGEST_QUANTITY else None
+    if found:
+        return found.lastgroup  # type: ignore[return-value]
+    return "number" if len(cell) > _LONGEST_QUANTITY and _is_long_number(cell) else "word"
+
+
+def is_number(cell: object) -> bool:
+    """Tell whether a cell is a number with either decimal separator."""
+    return kind_of(cell) == "number"
+
+
+def is_empty(cell: object) -> bool:
+    return isinstance(cell, str) and not tidy(cell)
+
+
+def is_error(cell: str) -> bool:
+    """Tell whether a cell shows one of a spreadsheet's errors, such as #DIV/0!."""
+    return cell[:1] == "#" and re.fullmatch(_ERROR, cell) is not None
+
+
+def is_unit(cell: object) -> bool:
+    """Tell whether a cell is the symbol of a unit, or anything in brackets."""
+    return re.fullmatch(rf"{_UNIT}|[\[(].*[\])]", tidy(str(cell))) is not None
+
+
+def is_several_numbers(cell: str) -> bool:
+    """Tell whether a cell holds numbers with a separator between them, as '1.5 2.5' does."""
+    pieces = re.split(r"[\s;|\uff0c\uff1b]+", tidy(cell))
+    if len(pieces) == 1:
+        pieces = pieces[0].split(",")
+    return len(pieces) > 1 and all(is_number(piece.rstrip(",")) for piece in pieces)
 
 
 def tidy(cell: str) -> str:
@@ -42,60 +99,9 @@ def number_in(cell: str, decimal: str) -> float | None:
     (1065.5, 1065.5, None)
     """
     cell = tidy(cell)
-    if not _number_pattern(decimal).fullmatch(cell):
+    if not _number(decimal).fullmatch(cell):
         return None
     return float(cell.translate(_to_python(decimal)))
-
-
-def is_number(cell: object) -> bool:
-    """Tell whether a cell is a number with either decimal separator."""
-    if not isinstance(cell, str):
-        return isinstance(cell, int | float)
-    return number_in(cell, ".") is not None or number_in(cell, ",") is not None
-
-
-def is_empty(cell: object) -> bool:
-    return isinstance(cell, str) and not tidy(cell)
-
-
-def is_missing_marker(cell: object) -> bool:
-    marker = tidy(str(cell)).lower()
-    return marker in _MISSING or marker in _SPREADSHEET_ERRORS
-
-
-def is_word(cell: object) -> bool:
-    """Tell whether a cell could name a column."""
-    return not (is_empty(cell) or is_number(cell) or is_missing_marker(cell))
-
-
-def is_several_numbers(cell: str) -> bool:
-    """Tell whether a cell holds numbers with a separator between them, as '1.5 2.5' does."""
-    pieces = re.split(r"[\s;|]+", tidy(cell))
-    if len(pieces) == 1:
-        pieces = pieces[0].split(",")
-    return len(pieces) > 1 and all(is_number(piece.rstrip(",")) for piece in pieces)
-
-
-def is_dressed_number(cell: object) -> bool:
-    """Tell whether a cell that is no plain number still reads as a quantity.
-
-    >>> [is_dressed_number(cell) for cell in ("12%", "$5", "<0.1", "5 kg", "1+2i")]
-    [True, True, True, True, True]
-    >>> [is_dressed_number(cell) for cell in ("A12", "3rd", "2024-01-31", "31.1.2024", "9:30")]
-    [False, False, False, False, False]
-    """
-    if not isinstance(cell, str) or len(cell) > 100:
-        return False
-    return _dressed_pattern().fullmatch(tidy(cell)) is not None
-
-
-def is_quantity(cell: object) -> bool:
-    return is_number(cell) or is_dressed_number(cell)
-
-
-def may_be_mistyped_number(cell: object) -> bool:
-    """Tell whether a cell would be a label among labels, but is suspect among numbers."""
-    return re.match(r"(?:[^\W\d]+[.:]? +)?\W{0,2}\d", tidy(str(cell))) is not None
 
 
 def bare_number(cell: str) -> str:
@@ -104,7 +110,7 @@ def bare_number(cell: str) -> str:
     >>> [bare_number(cell) for cell in ("-$5", "5 kg", "(2.5)", "2.5-", "9:30")]
     ['-5', '5', '-2.5', '-2.5', '9:30']
     """
-    found = re.fullmatch(rf"(?i)(\D*?)({_DIGITS})(\D*)", tidy(cell)) if len(cell) <= 100 else None
+    found = re.fullmatch(rf"(\D*?)({_DIGITS})(\D*)", tidy(cell)) if len(cell) <= 100 else None
     if found is None:
         return cell
     before, digits, after = found.groups()
@@ -112,7 +118,17 @@ def bare_number(cell: str) -> str:
     return "-" + digits if is_negative else digits
 
 
-def filled_width(cells: list[Any]) -> int:
+def text_of(cell: object) -> str:
+    """Write a sheet's cell as text: a whole number without a point, and a date as in ISO 8601."""
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"
+    if isinstance(cell, datetime.timedelta):
+        hours, rest = divmod(abs(cell), datetime.timedelta(hours=1))
+        return f"{'-' * (cell.days < 0)}{hours:02}{str(rest)[1:]}"
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def filled_width(cells: Sequence[Any]) -> int:
     """Count a row's cells up to the last one that holds something."""
     width = len(cells)
     while width and is_empty(cells[width - 1]):
@@ -120,22 +136,37 @@ def filled_width(cells: list[Any]) -> int:
     return width
 
 
+def shown(cell: object) -> str:
+    """Quote a cell for a message."""
+    text = text_of(cell)
+    return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def _is_long_number(cell: str) -> bool:
+    return any(_number(decimal).fullmatch(cell) for decimal in ".,")
+
+
 @cache
-def _number_pattern(decimal: str) -> re.Pattern[str]:
+def _number(decimal: str) -> re.Pattern[str]:
+    return re.compile(_number_pattern(decimal))
+
+
+def _number_pattern(decimal: str) -> str:
     spaced = r"[1-9]\d{0,2}(?:(?: \d{3})+|(?:'\d{3})+)"
     if decimal == ".":
         grouped = r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3}"
         digits = rf"(?:\d+|{grouped}|{spaced})(?:\.\d*)?|\.\d+"
     else:
         digits = rf"(?:\d+|[1-9]\d{{0,2}}(?:\.\d{{3}})+|{spaced})(?:,\d+)?"
-    return re.compile(rf"(?:[+-] ?)?(?:(?:{digits})(?:[eEdD][+-]?\d+)?|(?ai:nan|inf|infinity))")
+    return rf"(?:[+-] ?)?(?:(?:{digits})(?:[eEdD][+-]?\d+)?|(?ai:nan|inf|infinity))"
+
+
+@cache
+def _kinds() -> re.Pattern[str]:
+    number = "|".join(map(_number_pattern, ".,"))
+    return re.compile(f"(?P<number>{number})|(?P<missing>{_MISSING})|(?P<quantity>{_QUANTITY})")
 
 
 @cache
 def _to_python(decimal: str) -> dict[int, int | None]:
     return str.maketrans(decimal + "dD", ".ee", " '" + ".,".replace(decimal, ""))
-
-
-@cache
-def _dressed_pattern() -> re.Pattern[str]:
-    return re.compile(f"{_DECORATED}|{_COMPOUND}", re.IGNORECASE)

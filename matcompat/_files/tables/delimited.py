@@ -1,125 +1,166 @@
-"""A table from text, as `readmatrix` reads it."""
+"""The table in a text file."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice
-
-import numpy as np
+from functools import cached_property
 
 from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
-from matcompat._files.tables.cells import Row
-from matcompat._files.tables.layout import (
-    SAMPLE_ROWS,
-    Layout,
-    find_layout,
-    layout_from,
-    without_notes,
-)
-from matcompat._files.tables.notation import sign_in
+from matcompat._files.tables.bulk import BlockParser
+from matcompat._files.tables.cells import Row, filled_width
+from matcompat._files.tables.layout import Columns, Layout, count_notes, find_layout, is_comment
+from matcompat._files.tables.notation import find_decimal
 from matcompat._files.tables.options import BLANKS, ReadOptions
 from matcompat._files.tables.separators import (
     find_delimiter,
-    refuse_gaps,
-    refuse_one_split_column,
-    refusing_slipped_cells,
+    split_line,
     split_rows,
+    with_one_delimiter,
 )
-from matcompat._files.tables.source import blocks_of, clean_numbers, lines_of
-from matcompat._files.tables.table import Table, table_of
+from matcompat._files.tables.slips import UnevenRows, refuse_gaps, refuse_split_column
+from matcompat._files.tables.source import Source, blocks_of, lines_of
+from matcompat._files.tables.table import Table, with_missing_marked
+
+_TOP_LINES = 8
+_SPREAD_LINES = 16
 
 
-def text_table(text: str, options: ReadOptions) -> Table:
-    first_row, last_row, columns = options.area
+class TextTable(Table):
+    """`text[start:stop]` is the data, and `separator` the one character that splits it."""
+
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self.encoding = options.encoding
+        written = source.text(options.encoding)
+        self.text, self.separator, self.delimiter, lines = separated(written, options)
+        sample = _split_each(lines, self.separator)
+        marked = with_missing_marked(enumerate(sample), options)
+        columns = Columns([cells for _, cells in marked])
+        rows = split_rows(lines_of(self.text), 1, self.separator)
+        layout = find_layout(with_missing_marked(rows, options), columns, options)
+        self.header_text = written[: _start_of_row(written, layout.first_row)]
+        self.start = _start_of_row(self.text, layout.first_row)
+        self.stop = len(self.text) if options.area.bottom else self._start_of_notes(columns)
+
+        self._lines = _sample(self.text, self.start, self.stop)
+        sample = _split_each(self._lines, self.separator)
+        self.sample = [cells for cells in sample if not columns.is_comment_among_data(cells)]
+        self._uneven = None if options.delimiters else self._check_slips(layout)
+        layout = layout._replace(names=self._aligned_names(layout))
+        # Names with no values under them are columns too, but the words of a title are not.
+        named = min([filled_width(layout.names or ()), *map(len, self.sample[:1])])
+        super().__init__(source, options, layout, named)
+
+    @cached_property
+    def decimal(self) -> str:
+        """Decide from the sample where that is safe, and else from every cell."""
+        if self.options.decimal:
+            return self.options.decimal
+        evidence = (self.layout.columns, self.options, self.separator)
+        with suppress(UnreadableError):
+            decimal = find_decimal(enumerate(self.sample), *evidence)
+            if decimal or not self._may_have_commas_in_numbers():
+                return decimal or "."
+        rows = split_rows(lines_of(self.text, self.start, self.stop), *self._from_first_row)
+        return find_decimal(rows, *evidence) or "."
+
+    @property
+    def is_regular(self) -> bool:
+        """Tell whether the sample gives no reason to look at every row."""
+        has_doubts = self._uneven and any(map(self._uneven.cause_of_doubt, self.sample))
+        return self.layout.columns.width > 0 and self.separator.isascii() and not has_doubts
+
+    def rows(self) -> Iterator[Row]:
+        lines = lines_of(self.text, self.start, self.stop)
+        return self._data_among(split_rows(lines, *self._from_first_row))
+
+    @property
+    def _from_first_row(self) -> tuple[int, str]:
+        return self.layout.first_row, self.separator
+
+    def _parts(self) -> Iterator[Array]:
+        columns = self.layout.columns
+        parser = None
+        if self.is_regular:
+            parser = BlockParser(self.sample, columns, self.separator, self.decimal, self.converter)
+        position, counted, first_row = self.start, self.start, self.layout.first_row
+        for block in _whole_records(blocks_of(self.text, self.start, self.stop)):
+            matrix = parser.matrix(block) if parser else None
+            if matrix is not None:
+                yield matrix[:, self.options.area.columns]
+            else:
+                first_row += self.text.count("\n", counted, position)
+                counted = position
+                yield self._cell_by_cell(block.split("\n"), first_row)
+            position += len(block) + 1
+
+    def _cell_by_cell(self, lines: list[str], first_row: int) -> Array:
+        columns = self.layout.columns
+        rows = split_rows(lines, first_row, self.separator)
+        if self._uneven:
+            data = (row for row in rows if not columns.is_comment_among_data(row[1]))
+            rows = self._uneven.refusing(data)
+            if self.separator == BLANKS:
+                refuse_gaps(lines, first_row, self._lines, columns.width)
+        return self.converter.matrix(list(self._data_among(rows)))
+
+    def _check_slips(self, layout: Layout) -> UnevenRows:
+        above = [cells for _, cells in layout.above if cells and not is_comment(cells[0])]
+        names = filled_width(above[-1]) if above else None
+        refuse_split_column(self._lines, self.separator, names)
+        return UnevenRows(self.sample, self.separator, len(layout.names or ()))
+
+    def _aligned_names(self, layout: Layout) -> list[str] | None:
+        names, columns = layout.names, layout.columns
+        if names is None or self.separator not in (BLANKS, "\t"):
+            return names
+        if len(names) == columns.width - 1 and 0 in columns.labels:
+            # R writes no heading over the names of rows.
+            return ["", *names]
+        # Between blanks, a heading of two words would move the others.
+        return names if self.separator == "\t" or len(names) == columns.width else None
+
+    def _may_have_commas_in_numbers(self) -> bool:
+        if self.text.find('"' if self.separator == "," else ",", self.start, self.stop) < 0:
+            return False
+        pattern = r'"[^\w,"]*\d[\d. ]*,\d' if self.separator == "," else r",(?<=\d,)\d"
+        return re.compile(pattern).search(self.text, self.start, self.stop) is not None
+
+    def _start_of_notes(self, columns: Columns) -> int:
+        starts = [len(self.text)]
+
+        def last_rows() -> Iterator[list[str]]:
+            while (end := starts[-1]) > self.start:
+                starts.append(self.text.rfind("\n", self.start, end - 1) + 1 or self.start)
+                line = self.text[starts[-1] : end].rstrip("\n")
+                if line.count('"') % 2:
+                    return
+                for cells in _split_each([line], self.separator):
+                    # Blanks split a sentence too, which is then wider or narrower than the table.
+                    is_sentence = self.separator == BLANKS and len(cells) != columns.width
+                    yield cells[:1] if is_sentence and columns.holds_numbers(0) else cells
+
+        return starts[count_notes(last_rows(), columns)]
+
+
+def separated(text: str, options: ReadOptions) -> tuple[str, str, str, list[str]]:
+    """Return the text to split, the character to split it at, the file's delimiter and a sample."""
     text = _without_comments(text, options.comments)
-    if last_row is not None:
-        text = text[: _start_of_row(text, last_row + 1)]
+    if options.area.bottom:
+        text = text[: _start_of_row(text, options.area.bottom + 1)]
     delimiters = options.delimiters
     if announced := re.match(r'"?sep=([^\w\n])"?(?=\n)', text):
         text, delimiters = text[announced.end() :], delimiters or (announced[1],)
-    if delimiters:
-        text, delimiter = _with_one_delimiter(text, delimiters)
-    else:
-        delimiter = find_delimiter(_sample(text, first_row or 1), options.marks)
-    if delimiter != ";" and ";" in text:
+    top = options.area.top or 1
+    lines = _sample(text, _start_of_row(text, top), len(text))
+    delimiters = delimiters or (find_delimiter(lines, options.marks),)
+    changed, separator = with_one_delimiter(text, delimiters, options.repeated_delimiters)
+    if ";" not in delimiters and any(re.match(r"\d;", line[-2:]) for line in lines):
         # Rows copied from MATLAB code end in a semicolon.
-        text = text.replace(";\n", "\n").removesuffix(";")
-
-    layout = _layout(text, delimiter, first_row)
-    lines = _sample(text, layout.first_row)
-    sample = _sample_rows(lines, delimiter)
-    header_lines = layout.first_row - 1
-    if not delimiters:
-        refuse_one_split_column(lines, delimiter, layout)
-
-    body = text[_start_of_row(text, layout.first_row) :]
-    decimal = options.decimal or _evident_decimal(body, delimiter, sample)
-    matrix = None if options.missing else _clean_body(body, delimiter, decimal)
-    del body
-
-    def data_rows() -> Iterator[Row]:
-        rows = split_rows(_numbered(text, layout.first_row), delimiter)
-        rows = rows if last_row else without_notes(rows, layout)
-        return rows if delimiters else refusing_slipped_cells(rows, delimiter, layout, sample)
-
-    if matrix is not None and layout.header_width <= matrix.shape[1]:
-        # The rows are equally long, so a few show whether they are longer than the header.
-        list(islice(data_rows(), SAMPLE_ROWS))
-        if columns is None:
-            return Table(matrix, header_lines, {})
-        if matrix[:, columns].size:
-            return Table(matrix[:, columns].copy(), header_lines, {})
-    if delimiter == BLANKS and not delimiters:
-        refuse_gaps(_numbered(text, layout.first_row), lines, layout.usual_width)
-    # Names with no values under them are columns too, but the words of a title are not.
-    named = min([layout.header_width, *(len(cells) for _, cells in sample[:1])])
-    return table_of(
-        data_rows, options, header_lines=header_lines, header_width=named, decimal=decimal
-    )
-
-
-def _layout(text: str, delimiter: str, first_row: int | None) -> Layout:
-    sample = _sample_rows(_sample(text, first_row or 1), delimiter)
-    if first_row is not None:
-        return layout_from(first_row, sample)
-    return find_layout(split_rows(_numbered(text, 1), delimiter), sample)
-
-
-def _evident_decimal(body: str, delimiter: str, sample: list[Row]) -> str | None:
-    """Return the decimal separator if no look at every cell is needed to know it."""
-    has_commas = "," in body or "\uff0c" in body
-    if not has_commas or (delimiter == "," and '"' not in body and "\uff0c" not in body):
-        return "."
-    if "." not in body and any(sign_in(cell) == "," for _, row in sample for cell in row[:50]):
-        return ","
-    return None
-
-
-def _clean_body(body: str, delimiter: str, decimal: str | None) -> Array | None:
-    if not body.isascii() or not body.strip() or (decimal == "," and "." in body):
-        return None
-    if decimal == "," and delimiter != ",":
-        body = body.replace(",", ".")
-    if delimiter == BLANKS:
-        return clean_numbers(lines_of(body), None)
-    matrix = clean_numbers(lines_of(body), delimiter)
-    return _with_empty_cells(body, delimiter) if matrix is None else matrix
-
-
-def _with_empty_cells(body: str, delimiter: str) -> Array | None:
-    def filled(block: str) -> list[str]:
-        block = f"\n{block}\n"
-        for left, right in [(delimiter, delimiter)] * 2 + [("\n", delimiter), (delimiter, "\n")]:
-            block = block.replace(left + right, f"{left}nan{right}")
-        return block.split("\n")
-
-    matrix = clean_numbers(chain.from_iterable(map(filled, blocks_of(body))), delimiter)
-    if matrix is None:
-        return None
-    # An empty row or a delimiter at each line's end is not data, but looks like NaN by now.
-    missing = np.isnan(matrix)
-    return None if missing.all(axis=1).any() or missing[:, -1].all() else matrix
+        changed = changed.replace(";\n", "\n").removesuffix(";")
+    if changed is not text:
+        lines = _sample(changed, _start_of_row(changed, top), len(changed))
+    return changed, separator, delimiters[0], lines
 
 
 def _without_comments(text: str, marks: tuple[str, ...]) -> str:
@@ -133,51 +174,54 @@ def _without_comments(text: str, marks: tuple[str, ...]) -> str:
     )
 
 
-def _with_one_delimiter(text: str, delimiters: tuple[str, ...]) -> tuple[str, str]:
-    if len(delimiters) == len(delimiters[0]) == 1:
-        return text, delimiters[0]
-    signs = "|".join(map(re.escape, sorted(set(delimiters) - {BLANKS}, key=len, reverse=True)))
-    if BLANKS in delimiters:
-        text = re.sub("(?m)^ +", "", text)
-        signs = f"(?: ++(?:{signs})?|{signs}) *" if signs else " +"
-    return re.sub(f'("[^"]*")|{signs}', lambda found: found[1] or "\t", text), "\t"
-
-
-def _line_at(text: str, start: int) -> str:
-    end = text.find("\n", start)
-    return text[start:] if end < 0 else text[start:end]
+def _whole_records(blocks: Iterator[str]) -> Iterator[str]:
+    """Join blocks that were cut inside a quoted cell."""
+    held: list[str] = []
+    is_open = False
+    for block in blocks:
+        held.append(block)
+        is_open ^= '"' in block and block.count('"') % 2 == 1
+        if not is_open:
+            yield "\n".join(held)
+            held.clear()
+    if held:
+        yield "\n".join(held)
 
 
 def _start_of_row(text: str, row: int) -> int:
-    return min(len(text), sum(len(line) + 1 for line in islice(lines_of(text), row - 1)))
+    start = 0
+    for _ in range(row - 1):
+        start = text.find("\n", start) + 1
+        if not start:
+            return len(text)
+    return start
 
 
-def _numbered(text: str, first_row: int) -> Iterator[tuple[int, str]]:
-    return enumerate(lines_of(text, _start_of_row(text, first_row)), first_row)
-
-
-def _sample_rows(lines: list[str], delimiter: str) -> list[Row]:
+def _split_each(lines: list[str], delimiter: str) -> list[list[str]]:
     """Split lines one by one, leaving out the parts of a cell that spans lines."""
-    rows: list[Row] = []
-    for line in lines:
-        if line.count('"') % 2 == 0:
-            with suppress(UnreadableError):
-                rows += split_rows([(0, line)], delimiter)
+    rows = []
+    for line in [line for line in lines if line.count('"') % 2 == 0] or lines:
+        if '"' not in line:
+            rows.append(split_line(line, delimiter))
+            continue
+        with suppress(UnreadableError):
+            rows.append(next(split_rows([line], 0, delimiter))[1])
     return rows
 
 
-def _sample(text: str, first_row: int) -> list[str]:
-    """Return lines from all over the text, closer together at its end, or all of a short one."""
-    start = _start_of_row(text, first_row)
-    step = (len(text) - start) // SAMPLE_ROWS
-    lines = []
-    while start < len(text):
-        line = _line_at(text, start)
-        if line.strip():
-            lines.append(line)
-            start = text.find(
-                "\n", start + max(len(line), min(step, (len(text) - start) // 2))
-            ) + 1 or len(text)
-        else:
-            start += len(line) + 1
+def _sample(text: str, start: int, stop: int) -> list[str]:
+    """Return the first lines and some from all over the text, closer together at its end."""
+    lines: list[str] = []
+    spread = _SPREAD_LINES
+    while start < stop:
+        end = text.find("\n", start, stop)
+        end = stop if end < 0 else end
+        line, start = text[start:end], end + 1
+        if not line.strip():
+            continue
+        lines.append(line)
+        skipped = (stop - start) // spread
+        if len(lines) >= _TOP_LINES and skipped > 2 * len(line):
+            spread = max(2, spread - 1)
+            start = text.find("\n", end + skipped, stop - 1) + 1 or start
     return lines

@@ -1,5 +1,7 @@
-"""The options of `readmatrix`, checked."""
+"""The options of the readers, checked, and the checks that the writers share."""
 
+import codecs
+import locale
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -9,12 +11,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matcompat._calling.arguments import named_options, quoted
-from matcompat._files.tables.ranges import is_whole
+from matcompat._files.tables.ranges import Area, area_from, is_whole
 
 BLANKS = " "
 
-_TEXT_ONLY = ("Delimiter", "Encoding", "CommentStyle")
-_NAMES = (
+_TEXT_ONLY = ("Delimiter", "ConsecutiveDelimitersRule", "Encoding", "CommentStyle")
+_EVERY_READER = (
     *("FileType", "Sheet", "Range", "NumHeaderLines", "DecimalSeparator", "ThousandsSeparator"),
     *("TreatAsMissing", "TrimNonNumeric", *_TEXT_ONLY),
 )
@@ -23,27 +25,22 @@ _NAMED_DELIMITERS = {"comma": ",", "space": " ", "tab": "\t", r"\t": "\t", "semi
 _NAMED_DELIMITERS |= {"semicolon": ";", "bar": "|"}
 
 
-class Area(NamedTuple):
-    """The part of a file to read. Rows count from 1, and None leaves an edge to detection."""
-
-    first_row: int | None = None
-    last_row: int | None = None
-    columns: slice | None = None
-
-
 class ReadOptions(NamedTuple):
-    """`marks` are the signs, other than a decimal point, that the caller says are in numbers."""
-
     is_spreadsheet: bool
     sheet: str | int | None = None
     area: Area = Area()
     delimiters: tuple[str, ...] = ()
+    repeated_delimiters: str | None = None
     decimal: str | None = None
+    # The signs, other than a decimal point, that the caller says are inside numbers.
     marks: str = ""
     encoding: str = "utf-8"
     comments: tuple[str, ...] = ()
     missing: tuple[str, ...] = ()
     trim: bool | None = None
+    # readtable looks for names in the first row of a range, unless it is told whether they are.
+    wants_names: bool = False
+    has_names: bool | None = None
 
 
 def path_from(function: str, filename: object) -> Path:
@@ -54,27 +51,36 @@ def path_from(function: str, filename: object) -> Path:
     return Path(os.path.expanduser(filename))
 
 
-def read_options(suffix: str, pairs: Sequence[Any], keywords: Mapping[str, Any]) -> ReadOptions:
-    given = named_options("readmatrix", pairs, keywords, _NAMES)
-    is_spreadsheet = names_spreadsheet("readmatrix", suffix, given)
+def given_options(
+    function: str, pairs: Sequence[Any], keywords: Mapping[str, Any], own: Sequence[str] = ()
+) -> dict[str, Any]:
+    """Collect the options that every reader takes, and those that are this function's own."""
+    return named_options(function, pairs, keywords, (*_EVERY_READER, *own))
+
+
+def read_options(function: str, suffix: str, given: Mapping[str, Any]) -> ReadOptions:
+    is_spreadsheet = names_spreadsheet(function, suffix, given)
     if not given:
         return ReadOptions(is_spreadsheet)
     for name in _TEXT_ONLY if is_spreadsheet else ("Sheet",):
         if name in given:
             kind = "a spreadsheet" if is_spreadsheet else "a text file"
-            raise ValueError(f"readmatrix: '{name}' does not apply to {kind}. Leave it out.")
-    delimiters = _texts(given, "Delimiter")
+            raise ValueError(f"{function}: '{name}' does not apply to {kind}. Leave it out.")
+    delimiters = _texts(function, given, "Delimiter")
+    rule = "ConsecutiveDelimitersRule"
+    rules = ("split", "join", "error")
     return ReadOptions(
         is_spreadsheet,
-        sheet=_sheet(given.get("Sheet")),
-        area=_area(given),
-        delimiters=tuple(delimiter_from("readmatrix", name) for name in delimiters),
-        decimal=_decimal(given),
+        sheet=sheet_from(function, given.get("Sheet")),
+        area=_area(function, given),
+        delimiters=tuple(delimiter_from(function, name) for name in delimiters),
+        repeated_delimiters=choice(function, given, rule, rules) if rule in given else None,
+        decimal=_decimal(function, given),
         marks=given.get("DecimalSeparator", "").strip(".") + given.get("ThousandsSeparator", ""),
-        encoding=_encoding(given.get("Encoding", "utf-8")),
-        comments=_comments(given),
-        missing=_texts(given, "TreatAsMissing"),
-        trim=_flag(given, "TrimNonNumeric"),
+        encoding=encoding_from(function, given.get("Encoding", "utf-8")),
+        comments=_comments(function, given),
+        missing=_texts(function, given, "TreatAsMissing"),
+        trim=flag(function, given, "TrimNonNumeric", False) if "TrimNonNumeric" in given else None,
     )
 
 
@@ -93,6 +99,13 @@ def choice(function: str, given: Mapping[str, Any], name: str, values: Sequence[
     return value.lower()
 
 
+def flag(function: str, given: Mapping[str, Any], name: str, default: bool) -> bool:
+    value = given.get(name, default)
+    if np.ndim(value) or value not in (True, False):
+        raise TypeError(f"{function}: '{name}' must be True or False, got {value!r}.")
+    return bool(value)
+
+
 def delimiter_from(function: str, value: object) -> str:
     if isinstance(value, str):
         delimiter = _NAMED_DELIMITERS.get(value.lower(), value)
@@ -102,13 +115,6 @@ def delimiter_from(function: str, value: object) -> str:
         f"{function}: 'Delimiter' must be a sign that is no part of a number, such as ';', "
         f"or one of 'comma', 'space', 'tab', 'semi', 'bar', got {value!r}."
     )
-
-
-def flag(function: str, given: Mapping[str, Any], name: str, default: bool) -> bool:
-    value = given.get(name, default)
-    if np.ndim(value) or value not in (True, False):
-        raise TypeError(f"{function}: '{name}' must be True or False, got {value!r}.")
-    return bool(value)
 
 
 def sheet_from(function: str, value: Any) -> str | int | None:
@@ -128,103 +134,58 @@ def sheet_name_among(names: Sequence[str], wanted: str | int | None) -> str | No
     return next((name for name in names if name.casefold() == wanted.casefold()), None)
 
 
-def _texts(given: Mapping[str, Any], name: str) -> tuple[str, ...]:
+def _texts(function: str, given: Mapping[str, Any], name: str) -> tuple[str, ...]:
     value = given.get(name, ())
-    texts = tuple(value) if isinstance(value, list | tuple | np.ndarray) else (value,)
+    value = value.ravel().tolist() if isinstance(value, np.ndarray) else value
+    texts = tuple(value) if isinstance(value, list | tuple) else (value,)
     if not all(isinstance(text, str) for text in texts):
-        raise TypeError(f"readmatrix: '{name}' must be text or a list of texts, got {value!r}.")
+        raise TypeError(f"{function}: '{name}' must be text or a list of texts, got {value!r}.")
     return texts
 
 
-def _flag(given: Mapping[str, Any], name: str) -> bool | None:
-    if name not in given:
-        return None
-    if np.ndim(given[name]) or given[name] not in (True, False):
-        raise TypeError(f"readmatrix: '{name}' must be True or False, got {given[name]!r}.")
-    return bool(given[name])
-
-
-def _is_whole(value: object, least: int) -> bool:
-    if isinstance(value, bool) or not isinstance(value, int | float | np.integer | np.floating):
-        return False
-    return float(value).is_integer() and least <= float(value) < 2**53
-
-
-def _sheet(value: Any) -> str | int | None:
-    if value is None or isinstance(value, str):
-        return value
-    if not _is_whole(value, 1):
-        raise ValueError(f"readmatrix: 'Sheet' is a name, or a number from 1, got {value!r}.")
-    return int(value)
-
-
-def _comments(given: Mapping[str, Any]) -> tuple[str, ...]:
-    marks = _texts(given, "CommentStyle")
+def _comments(function: str, given: Mapping[str, Any]) -> tuple[str, ...]:
+    marks = _texts(function, given, "CommentStyle")
     if len(marks) > 2 or not all(marks):
         raise ValueError(
-            "readmatrix: 'CommentStyle' is one mark, such as '%', or an opening and a closing "
+            f"{function}: 'CommentStyle' is one mark, such as '%', or an opening and a closing "
             f"mark, such as ['/*', '*/'], got {given['CommentStyle']!r}."
         )
     return marks
 
 
-def _encoding(name: Any) -> str:
+def encoding_from(function: str, name: Any) -> str:
+    """Return Python's name for an encoding. MATLAB's windows-936 is its cp936."""
     try:
-        b" ".decode(name, errors="replace")
-    except (LookupError, TypeError):
+        known = locale.getencoding() if name.lower() == "system" else name
+        known = re.sub(r"(?i)^(?:windows-|ibm)(?=\d+$)", "cp", known)
+        b" ".decode(known, errors="replace")
+    except (LookupError, TypeError, AttributeError):
         raise ValueError(
-            f"readmatrix: unknown 'Encoding' {name!r}. "
-            "Use a name such as 'UTF-8', 'UTF-16', 'windows-1252' or 'Shift_JIS'."
+            f"{function}: unknown 'Encoding' {name!r}. "
+            "Use a name such as 'UTF-8', 'UTF-16', 'windows-1252', 'GBK' or 'system'."
         ) from None
-    return str(name)
+    return codecs.lookup(known).name
 
 
-def _decimal(given: Mapping[str, Any]) -> str | None:
+def _decimal(function: str, given: Mapping[str, Any]) -> str | None:
     thousands = decimal = None
     if "ThousandsSeparator" in given:
-        thousands = choice("readmatrix", given, "ThousandsSeparator", (",", ".", " ", "'"))
+        thousands = choice(function, given, "ThousandsSeparator", (",", ".", " ", "'"))
     if "DecimalSeparator" in given:
-        decimal = choice("readmatrix", given, "DecimalSeparator", (".", ","))
+        decimal = choice(function, given, "DecimalSeparator", (".", ","))
     if decimal and decimal == thousands:
         raise ValueError(
-            f"readmatrix: 'DecimalSeparator' and 'ThousandsSeparator' are both '{decimal}'. "
+            f"{function}: 'DecimalSeparator' and 'ThousandsSeparator' are both '{decimal}'. "
             "Give each its own sign."
         )
     return decimal or {",": ".", ".": ",", None: None}.get(thousands)
 
 
-def _area(given: Mapping[str, Any]) -> Area:
-    area = _range(given["Range"]) if "Range" in given else Area()
+def _area(function: str, given: Mapping[str, Any]) -> Area:
+    area = area_from(function, given["Range"]) if "Range" in given else Area()
     if "NumHeaderLines" not in given:
         return area
     count = given["NumHeaderLines"]
-    if not _is_whole(count, 0):
-        raise ValueError(f"readmatrix: 'NumHeaderLines' is a whole number from 0, got {count!r}.")
-    return area._replace(first_row=max(area.first_row or 1, int(count) + 1))
-
-
-def _range(value: Any) -> Area:
-    edges = _edges_in(value) if isinstance(value, str) else np.ravel(value).tolist()
-    if len(edges) in (1, 2, 4) and all(edge is None or _is_whole(edge, 1) for edge in edges):
-        edges = [edge and int(edge) for edge in edges]
-        top, left, bottom, right = edges + [None] * (4 - len(edges))
-        if (bottom is None or top <= bottom) and (right is None or left <= right):
-            return Area(top, bottom, slice(left - 1, right) if left else None)
-    raise ValueError(
-        "readmatrix: 'Range' must be like 'B2:D9', 'B2', 'B:D', '2:9' or [2, 2, 9, 4], "
-        f"from the top left to the bottom right, got {value!r}."
-    )
-
-
-def _edges_in(text: str) -> list[Any]:
-    """Return [top, left, bottom, right], or nothing for text that is not in A1 notation."""
-    text = text.replace("$", "").replace(" ", "").upper()
-    if not re.fullmatch(r"(?a)[A-Z]+\d+(:[A-Z]+\d+)?|[A-Z]+:[A-Z]+|\d+:\d+", text):
-        return []
-    edges: list[int | None] = []
-    for corner in text.split(":"):
-        letters = corner.rstrip("0123456789")
-        digits = corner[len(letters) :]
-        column = sum((ord(letter) - 64) * 26**place for place, letter in enumerate(letters[::-1]))
-        edges += [int(digits) if digits else None, column or None]
-    return edges
+    if not is_whole(count, 0):
+        raise ValueError(f"{function}: 'NumHeaderLines' is a whole number from 0, got {count!r}.")
+    return area._replace(top=max(area.top or 1, int(count) + 1))

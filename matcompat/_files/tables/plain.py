@@ -1,22 +1,30 @@
 """The commonest text file, read at NumPy's speed: plain numbers and one kind of separator.
 
-This is a shortcut only. Whatever it declines goes to the full rules of `load` or `readmatrix`.
+This is a shortcut only. It declines whatever a rule of the reader might have to judge.
 """
 
 import os
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from matcompat._arrays import Array
-from matcompat._files.tables.cells import is_dressed_number, is_number, is_word
-from matcompat._files.tables.source import clean_numbers, with_newlines
+from matcompat._files.tables.bulk import parsed
+from matcompat._files.tables.cells import is_number, kind_of
+from matcompat._files.tables.source import with_newlines
 
 _HEAD_BYTES = 1 << 16
 _OPENED_AS_ARCHIVES = (".gz", ".bz2", ".xz", ".lzma")
+_SURE_DECIMAL_POINT = re.compile(r"\.(?!\d{3}\b)|\.(?<=\b0\.)")
 
 
-def plain_matrix(path: Path, *, allow_names: bool) -> tuple[Array, int] | None:
-    """Return a file's numbers and the count of lines above them, or None."""
+class Plain(NamedTuple):
+    matrix: Array
+    names: list[str]
+
+
+def plain_matrix(path: Path, *, allow_names: bool) -> Plain | None:
+    """Read numbers below a line of names, or else below comments. Return None for other files."""
     # A pipe can be read only once.
     if not os.path.isfile(path):
         return None
@@ -24,41 +32,54 @@ def plain_matrix(path: Path, *, allow_names: bool) -> tuple[Array, int] | None:
         content = file.read(_HEAD_BYTES)
         is_whole = not file.read(1)
     head = with_newlines(content.decode(errors="replace"))
-    lines = head.split("\n")
-    skipped = 0
-    while skipped < len(lines) - 1 and lines[skipped][:1] in ("", "%"):
-        skipped += 1
-    header = ""
-    if allow_names and skipped == 0 and len(lines) > 1 and not _starts_with_number(lines[0]):
-        header, skipped = lines[0], 1
+    lines = head.split("\n") if is_whole else head.split("\n", 100)
+    skipped = _lines_above(lines, allow_names)
     first = lines[skipped]
-    if not _starts_with_number(first) or "\0" in head or (allow_names and skipped > bool(header)):
-        return None
     delimiter = "," if "," in first else ";" if ";" in first else "\t" if "\t" in first else None
-    names = header.split(delimiter) if header else []
-    if header and (header.count('"') % 2 or not all(map(_is_name, names))):
+    names = lines[0].split(delimiter) if allow_names and skipped else []
+    if not _starts_with_number(first) or "\0" in head or not _are_names(names):
         return None
-    if len(first) < 40 and is_number(first) and re.search(r"[, ]0\d|-0,", head):
+    if _may_hold_signs_in_numbers(head, first, delimiter, allow_names):
         return None
     # Without a delimiter, NumPy would split a number at a no-break space inside it.
     if is_whole:
-        matrix = clean_numbers(lines[skipped:], delimiter) if delimiter or head.isascii() else None
+        matrix = parsed(lines[skipped:], delimiter) if delimiter or head.isascii() else None
     elif path.suffix in _OPENED_AS_ARCHIVES:
         return None
     else:
         encoding = "utf-8-sig" if delimiter else "ascii"
-        matrix = clean_numbers(path.absolute(), delimiter, skipped, encoding)
+        matrix = parsed(path.absolute(), delimiter, skiprows=skipped, encoding=encoding)
     if matrix is None or len(names) not in (0, matrix.shape[1]):
         return None
-    return matrix, skipped
+    return Plain(matrix, names)
+
+
+def _lines_above(lines: list[str], allow_names: bool) -> int:
+    if allow_names:
+        return int(len(lines) > 1 and not _starts_with_number(lines[0]))
+    skipped = 0
+    while skipped < len(lines) - 1 and lines[skipped][:1] in ("", "%"):
+        skipped += 1
+    return skipped
+
+
+def _may_hold_signs_in_numbers(head: str, first: str, delimiter: str | None, groups: bool) -> bool:
+    """Tell whether lines may be like '1,05' or, where `groups` of digits count, like '1.250'."""
+    if len(first) < 40 and is_number(first) and re.search(r"[, ]0\d|-0,", head):
+        return True
+    start = head.find(first)
+    has_points = groups and delimiter != "," and head.find(".", start) >= 0
+    return has_points and not _SURE_DECIMAL_POINT.search(head, start, head.rfind("\n") + 1)
 
 
 def _starts_with_number(line: str) -> bool:
     return line.lstrip(" +-.")[:1].isdigit()
 
 
-def _is_name(cell: str) -> bool:
-    name = cell.strip(' "')
-    if not name[:1].isalpha() or not set(name).isdisjoint(",;|\t"):
-        return False
-    return is_word(name) and not is_dressed_number(name)
+def _are_names(cells: list[str]) -> bool:
+    for cell in cells:
+        name = cell.strip(' "')
+        is_one_cell = cell.count('"') % 2 == 0 and set(name).isdisjoint(",;|\t")
+        if not (name[:1].isalpha() and is_one_cell and kind_of(name) == "word"):
+            return False
+    return True

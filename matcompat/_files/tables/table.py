@@ -1,251 +1,211 @@
-"""Rows of cells as a matrix, with an account of the text that became NaN."""
+"""A table that was found in a text file or a sheet: its header, its numbers and its cells."""
 
-from array import array
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from itertools import chain
+from abc import ABC, abstractmethod
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from matcompat._arrays import Array
-from matcompat._errors import UnreadableError
 from matcompat._files.tables.cells import (
+    UNDECODED,
     Row,
-    bare_number,
     filled_width,
-    is_dressed_number,
-    is_missing_marker,
-    is_number,
-    is_several_numbers,
-    may_be_mistyped_number,
+    is_empty,
+    kind_of,
     number_in,
+    shown,
+    text_of,
     tidy,
 )
-from matcompat._files.tables.notation import find_decimal
+from matcompat._files.tables.conversion import Converter, stacked
+from matcompat._files.tables.layout import Layout, is_missing_value
 from matcompat._files.tables.options import ReadOptions
-from matcompat._files.tables.source import ENCODING_ADVICE, UNDECODED, shown
-
-_MOST_EMPTY_CELLS = 100_000_000
-_CELLS_PER_BATCH = 1 << 14
-_TOTAL = {"total", "totals", "grand total", "sum", "summe", "gesamt", "totale", "合计"}
-_SWAP_SIGNS = str.maketrans(",.", ".,")
+from matcompat._files.tables.source import ENCODING_ADVICE, Source
 
 
 class TextCells(NamedTuple):
-    """The cells of one column that held text and became NaN, with the first one's text and line.
-
-    `markers` of them are usual signs for a missing value, such as NA, and the rest are labels.
-    """
+    """How many cells of a column held text and became NaN, with the first one's text and row."""
 
     total: int
     example: str
-    line: int
-    markers: int
+    row: int
+
+    @property
+    def line(self) -> int:
+        return self.row
 
 
-class Table(NamedTuple):
-    """A matrix, the count of lines above it, and its text cells by column, counted from 0."""
+class Table(ABC):
+    """Columns count from 0, from the left edge of the range. What is costly is found on demand."""
 
-    matrix: Array
-    header_lines: int
-    text_cells: dict[int, TextCells]
+    delimiter: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    sheet_names: Sequence[str] = ()
+    header_text = ""
+    # Rows from all over the data, the last one included.
+    sample: list[list[Any]]
 
+    def __init__(self, source: Source, options: ReadOptions, layout: Layout, named: int) -> None:
+        """`named` columns belong to the table even if they are empty."""
+        self.source = source
+        self.options = options
+        self.layout = layout
+        self.header_lines = layout.first_row - 1
+        if options.area.top and not (options.wants_names or options.area.right):
+            named = 0
+        self.least_width = len(range(max(named, layout.columns.width))[options.area.columns])
 
-def table_of(
-    rows: Callable[[], Iterable[Row]],
-    options: ReadOptions,
-    *,
-    header_lines: int,
-    header_width: int,
-    decimal: str | None,
-    keep_empty_rows: bool = False,
-) -> Table:
-    """Convert rows of data. `rows` starts them afresh each time that it is called."""
+    @property
+    @abstractmethod
+    def decimal(self) -> str: ...
 
-    missing_numbers = [number_in(text, ".") for text in options.missing]
+    @abstractmethod
+    def rows(self) -> Iterator[Row]:
+        """Return the rows of data afresh, cut to the range and without their empty ends."""
 
-    def prepare(cell: Any) -> Any:
-        if not isinstance(cell, str):
-            return "" if cell in missing_numbers else cell
-        if tidy(cell) in options.missing:
-            return ""
-        return bare_number(cell) if options.trim else cell
+    @abstractmethod
+    def _parts(self) -> Iterator[Array]:
+        """Convert the rows of data, some at a time."""
 
-    columns = options.area.columns or slice(None)
+    @cached_property
+    def converter(self) -> Converter:
+        return Converter(self.decimal, self.layout.columns, self.options)
 
-    def chosen_rows() -> Iterator[Row]:
-        for number, cells in rows():
-            width = filled_width(cells)
-            if width or keep_empty_rows:
-                yield number, cells[:width][columns]
-
-    is_prepared = bool(options.missing or options.trim)
-    decimal = decimal or find_decimal(chosen_rows, prepare if is_prepared else str)
-    converter = _Converter(decimal, prepare if is_prepared else None, options.trim is None)
-    for batch in _batches(chosen_rows()):
-        converter.add(batch)
-    matrix = converter.matrix(len(range(header_width)[columns]))
-    converter.refuse_suspects(matrix)
-    if options.area.last_row is None:
-        _refuse_totals(matrix, batch[-1], header_lines)
-    return Table(matrix, header_lines, converter.text_cells())
-
-
-def _refuse_totals(matrix: Array, last: Row, header_lines: int) -> None:
-    number, cells = last
-    if len(matrix) < 3 or not any(str(cell).strip(" :").lower() in _TOTAL for cell in cells[:3]):
-        return
-    with np.errstate(all="ignore"):
-        is_sum = np.isclose(np.nansum(matrix[:-1], axis=0), matrix[-1], rtol=1e-3)
-    if is_sum.any():
-        raise UnreadableError(
-            f"Row {number} holds totals, not data. Pass 'Range', '{header_lines + 1}:{number - 1}' "
-            f"to leave it out, or 'Range', '{header_lines + 1}:{number}' to keep it."
-        )
-
-
-def refuse_mostly_empty(height: int, width: int, filled: int) -> None:
-    if height * width - filled > _MOST_EMPTY_CELLS:
-        raise UnreadableError(
-            f"Its {height} rows and {width} columns would hold more than {_MOST_EMPTY_CELLS:,} "
-            "empty cells. Remove the stray cells, or choose a part with 'Range'."
-        )
-
-
-def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    batch: list[Row] = []
-    size = 0
-    for row in rows:
-        if size >= _CELLS_PER_BATCH:
-            yield batch
-            batch, size = [], 0
-        batch.append(row)
-        size += len(row[1]) + 1
-    yield batch
-
-
-class _Converter:
-    """Collects the values of rows that may differ in length."""
-
-    def __init__(self, decimal: str, prepare: Callable[[Any], Any] | None, wary: bool) -> None:
-        self._decimal = decimal
-        self._prepare = prepare
-        self._wary = wary
-        self._values = array("d")
-        self._widths = array("q")
-        self._counts: Counter[tuple[int, str]] = Counter()
-        self._first_texts: dict[int, tuple[str, int]] = {}
-        self._suspects: dict[int, tuple[str, int]] = {}
-
-    def add(self, batch: list[Row]) -> None:
-        cells = list(chain.from_iterable(cells for _, cells in batch))
-        if self._prepare:
-            cells = list(map(self._prepare, cells))
-        self._widths.extend(len(cells) for _, cells in batch)
-        values, offset = self._values, len(self._values)
-        floats = map(float, self._for_float(cells))
-        rows, row_start, row_end, line = iter(batch), 0, 0, 0
-        known: dict[str, tuple[float, str]] = {}
-        while True:
-            try:
-                # This stops at a cell that is no plain number, and later goes on after it.
-                values.extend(floats)
-                return
-            except (ValueError, TypeError):
-                index = len(values) - offset
-            while index >= row_end:
-                line, row = next(rows)
-                row_start, row_end = row_end, row_end + len(row)
-            text = str(cells[index])
-            if text not in known:
-                known[text] = self._meaning(cells[index], line)
-            value, kind = known[text]
-            values.append(value)
-            if kind:
-                self._note(index - row_start, text, line, kind)
-
-    def matrix(self, least_width: int) -> Array:
-        if not self._values:
-            raise UnreadableError("It holds no numbers in the part that was asked for.")
-        values, widths = np.frombuffer(self._values), np.frombuffer(self._widths, np.int64)
-        width = max(least_width, int(widths.max()))
-        if values.size == len(widths) * width:
-            return values.reshape(len(widths), width).copy()
-        refuse_mostly_empty(len(widths), width, values.size)
-        matrix = np.full((len(widths), width), np.nan)
-        matrix[np.arange(width) < widths[:, None]] = values
+    @cached_property
+    def matrix(self) -> Array:
+        matrix = stacked(list(self._parts()), self.least_width)
+        if self.options.missing:
+            codes = [number_in(text, self.decimal) for text in self.options.missing]
+            matrix[np.isin(matrix, np.array(codes, float))] = np.nan
         return matrix
 
+    @property
+    def doubt(self) -> str | None:
+        return self.converter.doubt_among()
+
+    @property
+    def header_rows(self) -> list[list[Any]]:
+        return [cells[: filled_width(cells)] for _, cells in self.layout.above]
+
+    @property
+    def headings(self) -> list[str] | None:
+        return self.headings_for(self.matrix.shape[1])
+
+    def headings_for(self, width: int) -> list[str] | None:
+        if self.layout.names is None:
+            return None
+        names = list(map(text_of, self.layout.names[self.options.area.columns][:width]))
+        return names + [""] * (width - len(names))
+
+    def cells(self, columns: Sequence[int]) -> list[list[Any]]:
+        """Return these columns as they are written, row for row with the matrix."""
+        found: list[list[Any]] = [[] for _ in columns]
+        rows = self.rows()
+        while columns and (batch := [cells for _, cells in islice(rows, 256)]):
+            for cells, column in zip(found, columns, strict=True):
+                cells += [row[column] if column < len(row) else "" for row in batch]
+        return found
+
+    @cached_property
+    def is_numeric(self) -> list[bool]:
+        """Tell for each column whether it has no more words than numbers."""
+        gaps = np.isnan(self.matrix)
+        unsure = np.flatnonzero(2 * gaps.sum(axis=0) > len(gaps)).tolist()
+        is_numeric = [True] * gaps.shape[1]
+        for column, cells in zip(unsure, self.cells(unsure), strict=True):
+            unread = (cells[row] for row in np.flatnonzero(gaps[:, column]).tolist())
+            numbers = len(gaps) - int(gaps[:, column].sum())
+            is_numeric[column] = next(islice(self._words(unread), numbers, None), None) is None
+        return is_numeric
+
+    @cached_property
     def text_cells(self) -> dict[int, TextCells]:
-        return {
-            column: TextCells(
-                self._labels_in(column) + self._counts[column, "marker"],
-                *self._first_texts[column],
-                self._counts[column, "marker"],
+        """Account, by column of numbers, for the cells of text that became NaN."""
+        gaps = np.isnan(self.matrix) & np.array(self.is_numeric, bool)
+        counts: Counter[int] = Counter()
+        first: dict[int, tuple[str, int]] = {}
+        rows, position = self.rows(), -1
+        for index, column in np.argwhere(gaps).tolist():
+            if index > position:
+                number, cells = next(islice(rows, index - position - 1, None))
+                position = index
+            if column < len(cells) and kind_of(cells[column]) not in ("empty", "number"):
+                counts[column] += 1
+                first.setdefault(column, (text_of(cells[column]).strip(), number))
+        return {column: TextCells(counts[column], *first[column]) for column in sorted(first)}
+
+    def check_decoded(self, texts: Iterable[Any]) -> None:
+        """Refuse to hand on text that the file's encoding did not decode."""
+        if self.encoding is None:
+            return
+        for text in texts:
+            if UNDECODED in text:
+                raise self.source.error(f"{shown(text)} does not decode. {ENCODING_ADVICE}")
+
+    def totals(self, columns: Iterable[Array]) -> str | None:
+        """Totals: say so if the last row has a label, and holds the sums of the rows above it."""
+        has_label = any("word" in map(kind_of, cells) for cells in self.sample[-1:])
+        if self.options.area.bottom or not has_label or not _ends_in_sums(columns):
+            return None
+        ((last, _),) = deque(self.rows(), maxlen=1)
+        top = self.layout.first_row
+        if self.options.wants_names:
+            top = next(
+                (number for number, row in self.layout.above if row is self.layout.names), top
             )
-            for column in sorted(self._first_texts)
-        }
+        return (
+            f"Row {last} holds the totals of the rows above it. Pass 'Range', '{top}:{last - 1}' "
+            f"to leave it out, or 'Range', '{top}:{last}' to keep it."
+        )
 
-    def refuse_suspects(self, matrix: Array) -> None:
-        """Refuse cells such as '1.2.3' where their column holds mostly numbers."""
-        for column, (cell, line) in self._suspects.items():
-            if np.count_nonzero(~np.isnan(matrix[:, column])) >= self._labels_in(column):
-                raise _not_plain(cell, line)
+    def _data_among(self, rows: Iterable[Row], *, keep_empty: bool = False) -> Iterator[Row]:
+        """Leave out empty rows and comments, and cut the others to the range."""
+        columns, chosen = self.layout.columns, self.options.area.columns
+        for number, cells in rows:
+            if not cells or is_empty(cells[-1]):
+                width = filled_width(cells)
+                if not width and not keep_empty and not is_missing_value(cells, columns):
+                    continue
+                cells = cells[:width]
+            if keep_empty or not columns.is_comment_among_data(cells):
+                yield number, cells[chosen]
 
-    def _labels_in(self, column: int) -> int:
-        return self._counts[column, "label"] + self._counts[column, "suspect"]
-
-    def _for_float(self, cells: list[Any]) -> list[Any]:
-        """Return cells that float() either reads right or refuses."""
-        try:
-            joined = "\0".join(cells)
-        except TypeError:
-            return [None if isinstance(cell, str) else cell for cell in cells]
-        if self._decimal == ",":
-            joined = joined.translate(_SWAP_SIGNS)
-        elif "_" not in joined:
-            return cells
-        return joined.replace("_", "?").split("\0") if cells else []
-
-    def _meaning(self, cell: Any, line: int) -> tuple[float, str]:
-        """Return a cell's value and, if it is text, which kind: 'marker', 'suspect' or 'label'."""
-        if is_missing_marker(cell):
-            return np.nan, "marker"
-        if not isinstance(cell, str):
-            return np.nan, "suspect" if self._wary else "label"
-        if not tidy(cell):
-            return np.nan, ""
-        if (value := number_in(cell, self._decimal)) is not None:
-            return value, ""
-        if is_number(cell):
-            raise UnreadableError(
-                f"{shown(cell)} in row {line} does not fit the 'DecimalSeparator' "
-                f"'{self._decimal}'. Correct the cell or the option."
-            )
-        if not self._wary:
-            return np.nan, "label"
-        if is_several_numbers(cell):
-            raise UnreadableError(
-                f"{shown(cell)} in row {line} holds several numbers. List every separator in "
-                "'Delimiter', or pass 'TrimNonNumeric', False to read such cells as NaN."
-            )
-        if is_dressed_number(cell):
-            raise _not_plain(cell, line)
-        return np.nan, "suspect" if may_be_mistyped_number(cell) else "label"
-
-    def _note(self, column: int, cell: str, line: int, kind: str) -> None:
-        self._counts[column, kind] += 1
-        self._first_texts.setdefault(column, (cell.strip(), line))
-        if kind == "suspect":
-            self._suspects.setdefault(column, (cell, line))
+    def _words(self, cells: Iterable[Any]) -> Iterator[Any]:
+        is_word: dict[Any, bool] = {}
+        for cell in cells:
+            if cell not in is_word:
+                is_text = kind_of(cell) in ("word", "quantity")
+                is_word[cell] = is_text and tidy(text_of(cell)) not in self.options.missing
+            if is_word[cell]:
+                yield cell
 
 
-def _not_plain(cell: str, line: int) -> UnreadableError:
-    if UNDECODED in cell:
-        return UnreadableError(f"{shown(cell)} in row {line} does not decode. {ENCODING_ADVICE}")
-    return UnreadableError(
-        f"{shown(cell)} in row {line} is not a plain number. Pass 'TrimNonNumeric', True to read "
-        "the number in such cells, or False to read them as NaN. If the row is a header or a "
-        "comment, use 'NumHeaderLines' or 'CommentStyle'."
+def with_missing_marked(rows: Iterable[Row], options: ReadOptions) -> Iterable[Row]:
+    """Show the rules of the layout what 'TreatAsMissing' names as a missing value."""
+    texts = {text for text in options.missing if kind_of(text) in ("word", "quantity")}
+    if not texts:
+        return rows
+    return (
+        (number, ["NA" if tidy(text_of(cell)) in texts else cell for cell in cells])
+        for number, cells in rows
     )
+
+
+def _ends_in_sums(columns: Iterable[Array]) -> bool:
+    """Few values, or values that cancel, would add up by chance too often."""
+    is_largest = False
+    for column in columns:
+        if len(column) < 4:
+            return False
+        above, last = column[:-1], column[-1]
+        if not np.isnan(last):
+            with np.errstate(all="ignore"):
+                if not abs(np.nansum(above) - last) <= 1e-3 * abs(last):
+                    return False
+            is_largest |= not (abs(above) >= abs(last)).any()
+    return is_largest

@@ -7,12 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
-from matcompat import FileFormatError, readmatrix
-from matcompat._files.readmatrix import read_table
+from matcompat import FileFormatError, MatcompatWarning, readmatrix
+from matcompat._files.tables.reader import read_table
 from tests.support import assert_same
 
 N = np.nan
 MATRIX = np.array([[1, -2.5, 1065], [4, 5.25, 600]])
+YEARS = [[20, 1250], [21, 12500], [22, 980]]
 BODY = "1,-2.5,1065\n4,5.25,600\n"
 
 
@@ -58,6 +59,17 @@ BODY = "1,-2.5,1065\n4,5.25,600\n"
         '1,"-2,5",1065\n4,"5,25",600\n',
         "1,\u22122.5,1.065D3\n\uff14,5\uff0e25,600\u200b\n",
         "1,\u20132.5,1065\n4,5.25,600\n",
+        "温度\uff0c湿度\uff0c风\n" + BODY.replace(",", "\uff0c"),
+        BODY.replace(",", "\uff1b"),
+        ("特征1,特征2,特征3\n" + BODY).encode("gbk"),
+        ("温度,湿度,風速\n" + BODY).encode("shift_jis"),
+        "a,b,c\nkg,kg,kg\n" + BODY,
+        "a,b,c\nV,V,A\n" + BODY,
+        "a,b,c\n(count),(count),\n" + BODY,
+        "a,b,c\nstone,furlong,stone\n" + BODY,
+        "Left,,Right\na,b,c\n" + BODY,
+        "400 nm,500 nm,600 nm\n" + BODY,
+        BODY.replace(",", " ") + "Source: the study of 1991\n",
     ],
 )
 def test_forms_of_one_matrix(file_of, text):
@@ -104,6 +116,25 @@ def test_forms_of_one_matrix(file_of, text):
         ('"1,23,456.5",1\n', [[123456.5, 1]]),
         ("1.065;2.125\n", [[1.065, 2.125]]),
         ("0,065;2,125\n1,5;3\n", [[0.065, 2.125], [1.5, 3]]),
+        ("year,month\n2020,01\n2020,02\n", [[2020, 1], [2020, 2]]),
+        ("a b\n12 065\n13 070\n", [[12, 65], [13, 70]]),
+        ("id,a,b,\n1,12,345.5,0\n2,7.5,20.5,1\n", [[1, 12, 345.5, 0], [2, 7.5, 20.5, 1]]),
+        ("a,1850,1900\nb,1,2\n", [[N, 1850, 1900], [N, 1, 2]]),
+        ("a,1750,1900\nb,1,2\n", [[N, 1750, 1900], [N, 1, 2]]),
+        ("a,1,10\nb,2,20\nc,3,30\n", [[N, 1, 10], [N, 2, 20], [N, 3, 30]]),
+        ("a,1\nb,-1\nc,1\nd,1\n", [[N, 1], [N, -1], [N, 1], [N, 1]]),
+        ("name,v,w\n,-,-\nB,1.5,2\n", [[N, 1.5, 2]]),
+        ("name,v,w\n-,count,count\nB,1.5,2\n", [[N, 1.5, 2]]),
+        ("name,v,w\nid,mg/L,%\nB,1.5,2\n", [[N, 1.5, 2]]),
+        ("Who,Size,Size\nname,v,w\nB,1.5,2\n", [[N, 1.5, 2]]),
+        ("温度\uff0c湿度\n21\uff0c60\n23\uff0c55\n", [[21, 60], [23, 55]]),
+        ("1\t1.125\n2\t3\n", [[1, 1.125], [2, 3]]),
+        ("1,1.250\n2,980\n", [[1, 1.25], [2, 980]]),
+        ("x,n\n2-Butanol,1\n12B,2\n0.6-25,3\n", [[N, 1], [N, 2], [N, 3]]),
+        ("600001.SH,1\n600002.SH,2\n", [[N, 1], [N, 2]]),
+        ("12B,1\n13B,2\n", [[N, 1], [N, 2]]),
+        ("A1,1\n25,2\nB7,3\n", [[N, 1], [25, 2], [N, 3]]),
+        ('5" pipe,1\n6" pipe,2\n', [[N, 1], [N, 2]]),
         ('"x" "y"\n"a" 1 2\n"b" 3 4\n', [[N, 1, 2], [N, 3, 4]]),
     ],
 )
@@ -132,17 +163,16 @@ def test_missing_values_labels_and_shapes(file_of, text, expected):
         ("1,2;3\n4;5,6\n7,8,9\n", "Delimiter", [",", ";"], [[1, 2, 3], [4, 5, 6], [7, 8, 9]]),
         ("nm,400,500\n1,2,3\n", "NumHeaderLines", 1, [[1, 2, 3]]),
         ("abc,2,3\n4,5,6\n", "NumHeaderLines", 0, [[N, 2, 3], [4, 5, 6]]),
-        ("land,2019,2020\nFR,1,2\n", "NumHeaderLines", 1, [[N, 1, 2]]),
         (",0,1\n0,5,6\n", "NumHeaderLines", 1, [[0, 5, 6]]),
-        ("12%,1\n13%,2\n", "TrimNonNumeric", True, [[12, 1], [13, 2]]),
-        ("p,q\n-$5,(2)\n$6,3 kg\n", "TrimNonNumeric", True, [[-5, -2], [6, 3]]),
-        ("1,<0.1\n2,3\n", "TrimNonNumeric", False, [[1, N], [2, 3]]),
-        ("1,1+2i\n2,3-4i\n", "TrimNonNumeric", False, [[1, N], [2, N]]),
-        ("1,10²\n2,3\n", "TrimNonNumeric", False, [[1, N], [2, 3]]),
-        ("1,2\n3,1.2.3\n", "TrimNonNumeric", False, [[1, 2], [3, N]]),
-        ("x\nabout 5\n6\n7\n", "Delimiter", " ", [[N, 5], [6, N], [7, N]]),
-        ("1,2 % a\n3,4 % b\n", "CommentStyle", "%", [[1, 2], [3, 4]]),
-        ("n,x\na,1\nb,2\nTotal,3\n", "Range", "2:3", [[N, 1], [N, 2]]),
+        ("n,x\na,1\nb,2\nc,5\nTotal,8\n", "Range", "2:4", [[N, 1], [N, 2], [N, 5]]),
+        ("1,1.5\n2,2\n3,5\nSomme,8.5\n", "Range", "1:3", [[1, 1.5], [2, 2], [3, 5]]),
+        ("name,x,y,1\nBob,1,2,3\n", "NumHeaderLines", 1, [[N, 1, 2, 3]]),
+        ("a;b\n20;1.250\n21;12.500\n22;980\n", "ThousandsSeparator", ".", YEARS),
+        ("a;b\n20;1,250\n21;12,500\n22;980\n", "ThousandsSeparator", ",", YEARS),
+        ("20\t1.250\n21\t12.500\n22\t980\n", "ThousandsSeparator", ".", YEARS),
+        ("20\t1,250\n21\t12,500\n22\t980\n", "ThousandsSeparator", ",", YEARS),
+        ("1;1.251\n2;980\n", "DecimalSeparator", ".", [[1, 1.251], [2, 980]]),
+        ("1,2\n3\uff0c4\n5,6\n", "Delimiter", [",", "\uff0c"], [[1, 2], [3, 4], [5, 6]]),
         ("a,b\n1,2\n".encode("utf-16"), "Encoding", "UTF-16", [[1, 2]]),
         ("1;4\u00a0500\n".encode("cp1252"), "Encoding", "windows-1252", [[1, 4500]]),
     ],
@@ -173,6 +203,76 @@ def test_other_refusals(file_of, text, options, cause):
         readmatrix(file_of(text), **options)
 
 
+@pytest.mark.parametrize(
+    ("header", "odd", "good"),
+    [
+        ("name,v,w\n", "A,ND,ND\n", "B,1.5,2\nC,2.5,3\n"),
+        ("name,v,w\n", "A,ND,ERR\nD,x,y\n", "B,1.5,2\nC,2.5,3\n"),
+        ("name,v,w\n", "A,-,-\n", "B,1.5,2\nC,2.5,3\n"),
+        (",v,w\n", "A,ND,ERR\n", "B,1.5,2\nC,2.5,3\n"),
+        ("name,v\n", "A,absent\n", "B,1.5\nC,2.5\n"),
+        ("v,w,name\n", "ND,ND,A\n", "1.5,2,B\n2.5,3,C\n"),
+        ("v,w\n", "ND,ND\n", "1.5,2\n2.5,3\n"),
+        ("v,w\n", "ERR,FAIL\n" * 2, "1.5,2\n2.5,3\n"),
+        ("v\n", "ERR\n" * 3, "1.5\n2.5\n"),
+        ("time,v\n", "2020-01-01 00:00:00,ERR\n" * 5, "2020-01-02 00:00:00,1\n" * 2),
+        ("", "2020-01-01 00:00:00,ERR\n" * 5, "2020-01-02 00:00:00,1\n" * 2),
+        ("", "Anna,absent,absent,3\n", "Bob,1,2,3\n"),
+        ("名前;値\n", "甲;欠測\n", "乙;1,5\n丙;2,5\n"),
+    ],
+)
+@pytest.mark.parametrize("copies", [1, 100])
+def test_rows_at_the_top_are_kept_as_they_are_further_down(file_of, header, odd, good, copies):
+    on_top = readmatrix(file_of(header + odd + good * copies))
+    below = readmatrix(file_of(header + good * copies + odd))
+    assert len(on_top) == (odd + good * copies).count("\n")
+    assert_same(on_top, np.roll(below, odd.count("\n"), axis=0))
+
+
+@pytest.mark.parametrize(
+    ("text", "cell", "expected", "trimmed"),
+    [
+        ("m,n\n14.9 kg,1\n15,2\n", "14.9 kg", [[N, 1], [15, 2]], [[14.9, 1], [15, 2]]),
+        ("14.9kg,1\n15kg,2\n", "14.9kg", [[N, 1], [N, 2]], [[14.9, 1], [15, 2]]),
+        ("12%,1\n13%,2\n", "12%", [[N, 1], [N, 2]], [[12, 1], [13, 2]]),
+        ("p,q\n-$5,(2)\n$6,3 kg\n", "-$5", [[N, N], [N, N]], [[-5, -2], [6, 3]]),
+        ("1,<0.1\n2,3\n", "<0.1", [[1, N], [2, 3]], [[1, 0.1], [2, 3]]),
+        ("1,1+2i\n2,3-4i\n", "1+2i", [[1, N], [2, N]], [[1, N], [2, N]]),
+        ("1,2\n3,1.2.3\n", "1.2.3", [[1, 2], [3, N]], [[1, 2], [3, N]]),
+        ("1,12B\n2,3\n4,5\n", "12B", [[1, N], [2, 3], [4, 5]], [[1, 12], [2, 3], [4, 5]]),
+        ("1,2 % a\n3,4 % b\n", "2 % a", [[1, N], [3, N]], [[1, 2], [3, 4]]),
+    ],
+)
+def test_text_with_digits_among_numbers_gives_one_warning(file_of, text, cell, expected, trimmed):
+    path = file_of(text)
+    with pytest.warns(MatcompatWarning, match=f"'{re.escape(cell)}'.*TrimNonNumeric") as caught:
+        assert_same(readmatrix(path), np.array(expected, float))
+    assert [warning.filename for warning in caught] == [__file__]
+    assert_same(readmatrix(path, "TrimNonNumeric", False), np.array(expected, float))
+    assert_same(readmatrix(path, "TrimNonNumeric", True), np.array(trimmed, float))
+
+
+@pytest.mark.parametrize(
+    ("output_type", "expected"),
+    [
+        ("single", np.float32([[2.5, -2.5, 300, N, 1e30]])),
+        ("int8", np.int8([[3, -3, 127, 0, 127]])),
+        ("uint8", np.uint8([[3, 0, 255, 0, 255]])),
+        ("int64", np.int64([[3, -3, 300, 0, 2**63 - 1]])),
+        ("char", np.array([["2.50", "-2.5", "300", "x", "1e30"]], object)),
+        ("string", np.array([["2.50", "-2.5", "300", "x", "1e30"]], "T")),
+    ],
+)
+def test_output_types(file_of, output_type, expected):
+    path = file_of("a,b,c,d,e\n2.50,-2.5,300,x,1e30\n")
+    assert_same(readmatrix(path, "OutputType", output_type), expected)
+
+
+def test_consecutive_delimiters_as_an_error(file_of):
+    with pytest.raises(FileFormatError, match="Row 2 has two delimiters"):
+        readmatrix(file_of('"a,,b",2\n1,,2\n'), "ConsecutiveDelimitersRule", "error")
+
+
 GRID = "a,b,c\n1,2,3\n4,,6\n7,8,9\n"
 
 
@@ -197,6 +297,22 @@ GRID = "a,b,c\n1,2,3\n4,,6\n7,8,9\n"
         ("1.065;2\n", ("DecimalSeparator", ","), [[1065, 2]]),
         ("1,-999\n<5,2\n", ("TreatAsMissing", ["-999", "<5"]), [[1, N], [N, 2]]),
         ("1,2\n/* 3,4\n5,6 */\n7,8\n", ("CommentStyle", ["/*", "*/"]), [[1, 2], [7, 8]]),
+        ("1,2 % a\n3,4 % b\n", ("CommentStyle", "%"), [[1, 2], [3, 4]]),
+        ("ND,2\n4,5\n", ("TreatAsMissing", "ND"), [[N, 2], [4, 5]]),
+        ("1,,2\n3,4\n", ("ConsecutiveDelimitersRule", "join"), [[1, 2], [3, 4]]),
+        (
+            "1\t\t2\n3\t4\n",
+            ("Delimiter", "tab", "ConsecutiveDelimitersRule", "join"),
+            [[1, 2], [3, 4]],
+        ),
+        (
+            "1  2\n3 4 5\n",
+            ("Delimiter", " ", "ConsecutiveDelimitersRule", "split"),
+            [[1, N, 2], [3, 4, 5]],
+        ),
+        ("1,2\n", ("ConsecutiveDelimitersRule", "error"), [[1, 2]]),
+        ("特\n1\n".encode("gbk"), ("Encoding", "windows-936"), [[1]]),
+        ("1,2\n", ("Encoding", "system"), [[1, 2]]),
         ('"#1",2 # note\n', ("CommentStyle", "#"), [[N, 2]]),
     ],
 )
@@ -225,6 +341,9 @@ def test_options(file_of, text, options, expected):
         ("FileType", "xml"),
         ("CommentStyle", ""),
         ("TrimNonNumeric", "yes"),
+        ("OutputType", "table"),
+        ("ConsecutiveDelimitersRule", "keep"),
+        ("LineEnding", "\n"),
         ("Colour", 1),
     ],
 )
@@ -242,18 +361,25 @@ def test_file_names(file_of, tmp_path):
         readmatrix(3)
 
 
-def test_account_of_what_was_skipped(file_of):
-    table = read_table(file_of("Title\n\nname,x,y\nAnn,1,\n\nBob,NA,NaN\n"))
-    assert table.header_lines == 3
-    assert table.text_cells == {0: (2, "Ann", 4, 0), 1: (1, "NA", 6, 1)}
-    assert read_table(file_of("x,y\n1,2\n"))[1:] == (1, {})
+def test_what_the_reader_tells_besides_the_numbers(file_of):
+    text = 'Title\r\n\r\nname;"x y";id\r\n;kg;\r\nAnn;1,5;007\r\n\r\n"B;b";NA;9007199254740993\r\n'
+    table = read_table("f", file_of(text), (), {})
+    assert (table.header_lines, table.delimiter, table.decimal) == (4, ";", ",")
+    assert table.header_text == 'Title\n\nname;"x y";id\n;kg;\n'
+    assert table.header_rows == [["Title"], [], ["name", "x y", "id"], ["", "kg"]]
+    assert table.headings == ["name", "x y", "id"]
+    assert table.is_numeric == [False, True, True]
+    assert table.text_cells == {1: (1, "NA", 7)}
+    assert table.cells([2, 0]) == [["007", "9007199254740993"], ["Ann", "B;b"]]
 
 
 def test_cells_far_down_count_too(file_of):
     text = "1;2,125\n" * 20_000
     assert_same(readmatrix(file_of(text + "0,5;x\n" * 2))[-3:], [[1, 2.125], [0.5, N], [0.5, N]])
-    with pytest.raises(FileFormatError, match="'5%' in row 20001"):
+    with pytest.warns(MatcompatWarning, match="'5%' in row 20001"):
         readmatrix(file_of(text + "5%;1,5\n"))
+    with pytest.raises(FileFormatError, match=r"'1\.5' in row 30001 does not fit"):
+        readmatrix(file_of("1;2,5\n" * 30_000 + "1;1.5\n" + "1;2,5\n" * 7_001))
 
 
 @given(
@@ -274,6 +400,7 @@ def test_every_double_reads_back(file_of, matrix, signs, title, has_header, quot
 PIECES = ["1", "05", "2.5", "-", "e", "x", "NA", ",", ",", ";", " ", "\t", "\n", "\n", '"', "%"]
 
 
+@pytest.mark.filterwarnings("ignore::matcompat.MatcompatWarning")
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join))
 def test_any_text_gives_a_matrix_or_a_format_error(file_of, text):
     with contextlib.suppress(FileFormatError):

@@ -5,55 +5,15 @@ import numpy as np
 import openpyxl
 import pytest
 import xlwt
-from odf.opendocument import OpenDocumentSpreadsheet
-from odf.table import Table, TableCell, TableRow
+from openpyxl.chart import BarChart
 
-from matcompat import FileFormatError, readmatrix
-from matcompat._files.readmatrix import read_table
+from matcompat import FileFormatError, MatcompatWarning, importdata, readmatrix, readtable, xlsread
+from matcompat._files.tables.reader import read_table
+from tests.files.tables.books import write_book
 from tests.support import assert_same
 
 N = np.nan
 _ = None
-
-
-def ods_cell(value):
-    if value is None:
-        return TableCell()
-    if isinstance(value, str):
-        return TableCell(valuetype="string", stringvalue=value)
-    if isinstance(value, bool):
-        return TableCell(valuetype="boolean", booleanvalue=value)
-    return TableCell(valuetype="float", value=value)
-
-
-def write_book(path, **sheets):
-    if path.suffix == ".ods":
-        book = OpenDocumentSpreadsheet()
-        for name, rows in sheets.items():
-            sheet = Table(name=name)
-            book.spreadsheet.addElement(sheet)
-            for cells in rows:
-                sheet.addElement(row := TableRow())
-                for cell in cells or [None]:
-                    row.addElement(ods_cell(cell))
-        book.save(str(path))
-    elif path.suffix == ".xls":
-        book = xlwt.Workbook()
-        for name, rows in sheets.items():
-            sheet = book.add_sheet(name)
-            for row, cells in enumerate(rows):
-                for column, cell in enumerate(cells):
-                    if cell is not None:
-                        sheet.write(row, column, cell)
-        book.save(path)
-    else:
-        book = openpyxl.Workbook(write_only=True)
-        for name, rows in sheets.items():
-            sheet = book.create_sheet(name)
-            for cells in rows:
-                sheet.append(cells)
-        book.save(path)
-    return path
 
 
 @pytest.fixture(params=[".xlsx", ".xls", ".ods"])
@@ -107,35 +67,90 @@ def test_sheets(path):
 
 def test_error_cells_are_missing_values(tmp_path):
     rows = [["a", "b"], ["#DIV/0!", "#N/A"], [1, "#REF!"]]
-    table = read_table(write_book(tmp_path / "a.xlsx", data=rows))
+    table = read_table("f", write_book(tmp_path / "a.xlsx", data=rows), (), {})
     assert_same(table.matrix, [[N, N], [1, N]])
-    assert table.text_cells[0] == (1, "#DIV/0!", 2, 1)
+    assert table.text_cells[0] == (1, "#DIV/0!", 2)
 
 
-@pytest.mark.parametrize("cells", [["XFD1048576"], ["A1", "XFD1048576"]])
+@pytest.mark.parametrize(
+    "cells", [["XFD1048576"], ["A1", "XFD1048576"], ["A1", "Z1048576"], ["A1", "C9", "XFD6000"]]
+)
 def test_a_stray_cell_far_away(tmp_path, cells):
     book = openpyxl.Workbook()
     for cell in cells:
         book.active[cell] = 1
     book.save(tmp_path / "a.xlsx")
-    with pytest.raises(FileFormatError, match="stray cells"):
+    with pytest.raises(FileFormatError, match=f"{cells[-1]}.*stray cells"):
         readmatrix(tmp_path / "a.xlsx")
 
 
-def test_dates_are_text(tmp_path):
+def test_an_empty_cell_with_a_format_is_not_stray(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"] = 1
+    book.active["XFD1048576"].number_format = "0.0"
+    book.save(tmp_path / "a.xlsx")
+    assert_same(readmatrix(tmp_path / "a.xlsx"), [[1.0]])
+
+
+def test_dates_are_labels(tmp_path):
     day = datetime.date(2024, 1, 31)
-    table = read_table(write_book(tmp_path / "a.XLSX", data=[["day", "x"], [day, 1], [day, 2]]))
-    assert_same(table.matrix, [[N, 1], [N, 2]])
-    assert table.text_cells == {0: (2, "2024-01-31", 2, 0)}
+    path = write_book(tmp_path / "a.XLSX", data=[["day", "x"], [day, "ERR"], [day, 2], [day, 3]])
+    table = read_table("f", path, (), {})
+    assert_same(table.matrix, [[N, N], [N, 2], [N, 3]])
+    assert (table.is_numeric, table.cells([0])) == ([False, True], [[day] * 3])
+
+
+def test_text_that_may_be_two_numbers_is_refused(path):
+    with pytest.raises(FileFormatError, match=r"row 2.*'ThousandsSeparator"):
+        readmatrix(write_book(path, data=[[1, 2], [3, "1,065"], [5, 6]]))
+
+
+@pytest.mark.parametrize("cell", ["12%", "14.9 kg", datetime.date(2024, 5, 1)])
+def test_a_cell_that_may_be_a_number_gives_a_warning(tmp_path, cell):
+    path = write_book(tmp_path / "a.xlsx", data=[[1, 2], [3, cell], [5, 6]])
+    with pytest.warns(MatcompatWarning, match=f"'{cell}' in row 2.*'TrimNonNumeric"):
+        assert_same(readmatrix(path), [[1, 2], [3, N], [5, 6]])
+
+
+def test_labels_with_digits(path):
+    rows = [[label, 1] for label in ("2-Butanol", "600001.SH", "12B", "0.6-25")]
+    assert_same(readmatrix(write_book(path, data=[["name", "x"], *rows])), [[N, 1]] * 4)
+
+
+def test_newer_errors_and_a_chart_sheet(tmp_path):
+    book = openpyxl.Workbook()
+    for row in ([1, "#SPILL!"], ["#CALC!", 4], [5, 6]):
+        book.active.append(row)
+    book.active["B1"].data_type = book.active["A2"].data_type = "e"
+    book.create_chartsheet("Chart", 0).add_chart(BarChart())
+    book.save(tmp_path / "a.xlsx")
+    for read in (readmatrix, xlsread):
+        assert_same(read(tmp_path / "a.xlsx"), [[1, N], [N, 4], [5, 6]])
+
+
+@pytest.mark.parametrize("read", [readmatrix, xlsread, readtable, importdata])
+def test_formulas_without_stored_values(tmp_path, read):
+    path = write_book(tmp_path / "a.xlsx", data=[[1, 2, "=A1+B1"], [3, 4, "=A2+B2"]])
+    with pytest.raises(FileFormatError, match="formula in C1 has no stored value"):
+        read(path)
+    assert_same(readmatrix(path, "Range", "A:B"), [[1.0, 2.0], [3.0, 4.0]])
 
 
 @pytest.mark.parametrize(
-    ("cell", "option"),
-    [("1,065", "ThousandsSeparator"), ("12%", "Trim"), (datetime.date(2024, 5, 1), "Trim")],
+    "code", ["0.0 kg", "G/通用格式", "#,##0.00 m", "0 s", '0.0 "kg"', "0.00E+00"]
 )
-def test_a_cell_that_may_be_a_number_is_refused(tmp_path, cell, option):
-    with pytest.raises(FileFormatError, match=f"row 2.*'{option}"):
-        readmatrix(write_book(tmp_path / "a.xlsx", data=[[1, 2], [3, cell], [5, 6]]))
+def test_number_formats_that_look_like_dates(tmp_path, code):
+    values, day = [14.9, -3.5, 0.123456789012], datetime.datetime(2024, 1, 31, 9, 30)
+    new, old = openpyxl.Workbook(), xlwt.Workbook()
+    sheet = old.add_sheet("data")
+    for column, (value, format) in enumerate(
+        [*((v, code) for v in values), (day, "d/m/yy h:mm:ss.00")]
+    ):
+        new.active.cell(1, column + 1, value).number_format = format
+        sheet.write(0, column, value, xlwt.easyxf(num_format_str=format))
+    for book, name in ((new, "a.xlsx"), (old, "a.xls")):
+        book.save(tmp_path / name)
+        assert_same(readmatrix(tmp_path / name), [[*values, N]])
 
 
 def test_a_cut_file(path):
