@@ -30,7 +30,11 @@ def assert_variables(actual, expected):
     """A v7.3 file lists its variables in an order of its own."""
     assert sorted(actual) == sorted(expected)
     for name in expected:
-        assert_equal(actual[name], expected[name], name)
+        if isinstance(expected[name], pd.DataFrame):
+            pd.testing.assert_frame_equal(actual[name], expected[name], check_exact=True)
+            assert actual[name].attrs == expected[name].attrs
+        else:
+            assert_equal(actual[name], expected[name], name)
 
 
 def assert_fields(actual, expected):
@@ -67,7 +71,7 @@ def test_appending_keeps_what_was_there(tmp_path, version):
 def test_times_in_a_zone():
     loaded = load(FOLDER / "zoned.mat")
     assert loaded.moment == np.datetime64("2020-01-02T00:00")
-    assert loaded.table["t"].to_numpy("M8[ns]") == np.datetime64("2020-01-02T00:00")
+    assert loaded.table["t"][0].isoformat() == "2020-01-02T09:00:00+09:00"
 
 
 def test_text_files():
@@ -145,8 +149,10 @@ def test_pickles_of_loaded_values(tmp_path):
     assert_variables(loaded, {**PLAIN, **OBJECTS})
     assert loaded.family.child.parent is loaded.family
     assert (loaded.map.key_type, loaded.map.value_type) == ("double", "char")
-    save(tmp_path / "again.mat", loaded)
-    assert_variables(load(tmp_path / "again.mat"), {**PLAIN, **OBJECTS})
+    # An older NumPy cannot read the metadata of a time that a newer one pickled.
+    if np.lib.NumpyVersion(np.__version__) >= "2.4.0":
+        save(tmp_path / "again.mat", loaded)
+        assert_variables(load(tmp_path / "again.mat"), {**PLAIN, **OBJECTS})
 
 
 def test_pickles_of_loaded_tables():
