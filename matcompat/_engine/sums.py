@@ -89,38 +89,51 @@ def total(
 def _total_in_lanes(
     x: Array, terms_per_block: int, term: Formula | None, operands: Sequence[Any]
 ) -> Array:
-    """Sum along axis 0. Viewed as (blocks, rows, lanes, ...), each lane is an ordered sum."""
-    if term is None and x.dtype != sum_dtype(x) and x.size > SMALL:
+    """Sum along axis 0: each lane of each block, then each block's lanes, then the blocks."""
+    if term is None and x.dtype != sum_dtype(x):
         term = _converted
-    if x.size <= BLOCK:
+    if term is not None and x.size <= BLOCK:
         x, term, operands = terms_of(x, term, operands), None, ()
-
-    def lanes(start: int, stop: int, *shape: int) -> Array:
-        def split(array: Array) -> Array:
-            return array[start:stop].reshape(shape + array.shape[1:])
-
-        view = split(x)
-        pieces = [split(each) if _is_per_term(each) else _tiled(each, view) for each in operands]
-        return _ordered_total(view, (1,), term, pieces)[:, 0]
-
-    last_block, last_row = len(x) - len(x) % terms_per_block, len(x) - len(x) % LANES
-    sums = lanes(last_block, last_row, 1, (last_row - last_block) // LANES, LANES)
-    if last_row < len(x):
+    count = len(x)
+    last_block, last_row = count - count % terms_per_block, count - count % LANES
+    if x.size <= SMALL and not last_block:
+        # The same steps as below, without the planning, which would take longer than they do.
+        lanes = np.einsum("r...->...", x[:last_row].reshape(count // LANES, LANES, *x.shape[1:]))
+        lanes[: count - last_row] += x[last_row:]
+        return np.add.accumulate(lanes)[-1:]
+    lanes = _lanes(x, last_block, last_row, 1, term, operands)
+    if last_row < count:
         rest = (slice(last_row, None), *(slice(None),) * (x.ndim - 1))
-        sums[0, : len(x) - last_row] += terms_of(x[rest], term, parts(operands, rest))
+        lanes[0, : count - last_row] += terms_of(x[rest], term, parts(operands, rest))
     if not last_block:
-        return _sum_in_order(sums[0], (0,))
-    sums = np.concatenate([lanes(0, last_block, -1, terms_per_block // LANES, LANES), sums])
-    return _sum_in_order(_sum_in_order(sums, (1,))[:, 0], (0,))
+        return _sum_of_lanes(lanes)
+    blocks = _lanes(x, 0, last_block, last_block // terms_per_block, term, operands)
+    return _sum_in_order(_sum_of_lanes(np.concatenate([blocks, lanes])), (0,))
+
+
+def _lanes(
+    x: Array, start: int, stop: int, blocks: int, term: Formula | None, operands: Sequence[Any]
+) -> Array:
+    """Sum the lanes of x[start:stop]. Viewed as (blocks, rows, lanes, ...), each is in order."""
+    shape = (blocks, (stop - start) // blocks // LANES, LANES)
+    view = x[start:stop].reshape(shape + x.shape[1:])
+    pieces = [
+        each[start:stop].reshape(shape + each.shape[1:])
+        if np.ndim(each) and len(each) > 1
+        else _tiled(each, view)
+        for each in operands
+    ]
+    return _ordered_total(view, (1,), term, pieces)[:, 0]
+
+
+def _sum_of_lanes(lanes: Array) -> Array:
+    sums: Array = lanes[:, 0] + lanes[:, 1] + lanes[:, 2] + lanes[:, 3]
+    return sums
 
 
 def _converted(x: Array, out: Array) -> Array:
     """A term is computed in double, which is faster than converting inside the sum."""
     return x
-
-
-def _is_per_term(operand: Any) -> bool:
-    return np.ndim(operand) > 0 and len(operand) > 1
 
 
 def _tiled(operand: Any, view: Array) -> Any:
@@ -203,8 +216,8 @@ def _sum_short_rows(terms: Array, axis: int) -> Array:
     holds_lanes = axis == 1 and terms.shape[2:3] == (LANES,) and terms.strides[1:3] == (32, 8)
     if holds_lanes and terms.dtype == DOUBLE and terms.flags.aligned and terms.shape[1] <= _LONGEST:
         # As one complex number, two lanes stay in registers, which is three times as fast.
-        pairs = np.moveaxis(terms, 2, -1).view(COMPLEX)
-        sums = np.einsum(pairs, every, kept, order="C").view(DOUBLE)
-        return np.moveaxis(sums, -1, 1)[:, None]
+        pairs = terms.swapaxes(2, -1).view(COMPLEX)
+        sums: Array = np.einsum(pairs, every, kept, order="C").view(DOUBLE)
+        return sums.swapaxes(1, -1)[:, None]
     sums = np.einsum(terms, every, kept, dtype=sum_dtype(terms), casting="unsafe")
     return np.reshape(sums, reduced_shape(terms.shape, (axis,)))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._arrays import Array, float_dtype
+from matcompat._arrays import DOUBLE, Array, float_dtype
 from matcompat._engine.blocks import Formula, slice_length
 from matcompat._engine.on_dask import is_dask, may_be_true, pointwise
 from matcompat._engine.reductions import extrema
@@ -51,12 +51,11 @@ def weighted_mean_and_std(
 def center_and_spread(x: Array, order: Summation, flag: int, omit_nan: bool) -> tuple[Array, Array]:
     """Return mean and deviation in x's class, without rounding residue in constant slices."""
     mean, deviation = mean_and_std(x, order, flag, omit_nan)
-    is_extreme = (deviation < _LEAST_DEVIATION) | np.isinf(deviation)
-    suspect = is_extreme | (deviation <= _CONSTANT_RESIDUE * abs(mean))
+    suspect = (deviation <= _CONSTANT_RESIDUE * abs(mean) + _LEAST_DEVIATION) | np.isinf(deviation)
     if may_be_true(suspect):
         low, high = extrema(x, order.axes)
         constant = suspect & (low == high)
-        lost = is_extreme & ~constant
+        lost = ((deviation < _LEAST_DEVIATION) | np.isinf(deviation)) & ~constant
         # On Dask, every call would have to pay for these passes.
         if not is_dask(x) and lost.any():
             factor = np.where(lost, np.where(deviation < 1, _SAFE_FACTOR, 1 / _SAFE_FACTOR), 1)
@@ -123,6 +122,9 @@ def _count(x: Array, order: Summation, omit_nan: bool, weights: Array | None = N
 
 
 def _quotient(sums: Array, count: Any) -> Array:
+    if sums.dtype is DOUBLE:
+        quotient: Array = sums / count
+        return quotient
     return pointwise(lambda a, b: divide(a, np.empty_like(a), b), sums, count)
 
 
