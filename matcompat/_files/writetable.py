@@ -123,9 +123,10 @@ def _column(column: Any) -> Array:
     if dtype.kind == "f":
         return np.asarray(column.to_numpy(getattr(dtype, "numpy_dtype", float), na_value=np.nan))
     # A missing number is NaN. Missing text is an empty cell, though pandas may mark it with NaN.
-    values = column.astype(object).to_numpy(copy=True)
-    is_number = dtype.kind in "iubm" or column.infer_objects().dtype.kind == "f"
-    values[column.isna().to_numpy()] = np.nan if is_number else None
+    values = np.array(column.array.astype(object))
+    if (is_missing := column.array.isna()).any():
+        is_number = dtype.kind in "iubm" or column.infer_objects().dtype.kind == "f"
+        values[is_missing] = np.nan if is_number else None
     return as_cells(values, f"writetable: the column {column.name!r}")
 
 

@@ -96,7 +96,7 @@ def write_sheet(function: str, block: Block, path: Path, place: Placement) -> No
     if stale:
         warn(
             f"{function}: formulas in '{path}' may use the cells that were written, such as "
-            f"{stale}. They keep their old results until a spreadsheet program saves the file."
+            f"{stale}. They keep their old results until Excel opens and saves the file."
         )
 
 

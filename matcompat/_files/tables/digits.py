@@ -6,7 +6,7 @@ import numpy as np
 
 from matcompat._arrays import NUMERIC_KINDS, Array, is_sparse, nan_filled
 from matcompat._files.tables.block import Block
-from matcompat._files.tables.decimals import pays_off, plain_decimals
+from matcompat._files.tables.decimals import FEWEST_VALUES, decimal_lines
 
 
 def numeric_array(value: object, subject: str) -> Array:
@@ -42,8 +42,8 @@ def number_lines(matrix: Array, delimiter: str, *, exact: bool = False) -> str:
         spec = f"%.{digits or 17}g%+.{digits or 17}gi"
     elif matrix.dtype.kind != "f":
         spec = "%d"
-    if matrix.dtype.kind == "f" and pays_off(values):
-        template, values = plain_decimals(values.astype(float), width, digits)
+    if matrix.dtype.kind == "f" and len(values) >= FEWEST_VALUES:
+        template, values = decimal_lines(values.astype(float), width, digits)
         text = template % tuple(_formatted(f"{spec}\n" * len(values), values).split())
     else:
         text = _formatted((",".join([spec] * width) + "\n") * height, values)

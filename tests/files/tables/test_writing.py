@@ -140,9 +140,9 @@ def test_round_trip_digits_keep_every_bit(file_of, matrix):
 def hard_doubles():
     """Random bits, short decimals, ties, and the neighbours of powers of ten and of two."""
     random = np.random.default_rng(0)
-    scales = 10.0 ** random.integers(-6, 18, 6000)
-    edges = np.concatenate([10.0 ** np.arange(-6, 18), 2.0 ** np.arange(-16, 56)])
-    short = random.integers(1, 10**9, 6000) / 10.0 ** random.integers(0, 14, 6000)
+    scales = 10.0 ** random.integers(-110, 110, 6000)
+    edges = np.concatenate([10.0 ** np.arange(-101, 101), 2.0 ** np.arange(-340, 340)])
+    short = random.integers(1, 10**9, 6000) / 10.0 ** random.integers(-14, 20, 6000)
     ties = random.integers(1, 2**50, 6000) / 2.0 ** random.integers(0, 8, 6000)
     near = [edges * (1 + step * 2.0**-53) for step in range(-8, 9)]
     special = [0, -0.0, np.nan, np.inf, 5e-324, 1.7e308, 0.99999995, 999999.95, 1234567.5]
