@@ -31,19 +31,31 @@ class _Stream:
         self._seed = 0
         # Held by a call that draws in several steps, so that no other thread draws in between.
         self.lock = threading.RLock()
+        self._thread = 0
+        self._turns = 0
+
+    def take_turn(self) -> int:
+        """Return a number that stays the same until another thread uses the stream."""
+        if self._thread != threading.get_ident():
+            self._thread = threading.get_ident()
+            self._turns += 1
+        return self._turns
 
     def draws(self, shape: tuple[int, ...]) -> Array:
         """Return uniform doubles, filled in column by column."""
         with self.lock:
+            self.take_turn()
             return self._twister.random_sample(shape[::-1]).T
 
     def word_pairs(self, count: int) -> Array:
         """Return the two 32-bit words of each of `count` draws, the first in the high half."""
         with self.lock:
+            self.take_turn()
             return self._twister.randint(2**64, size=count, dtype=np.uint64)
 
     def seed(self, seed: int, *, zero_is_default: bool = True) -> None:
         with self.lock:
+            self.take_turn()
             self._twister.seed(seed or (_DEFAULT_SEED if zero_is_default else 0))
             self._seed = seed
 
@@ -56,6 +68,7 @@ class _Stream:
     def restore(self, seed: int, state: Array) -> None:
         *words, position = state.ravel().tolist()
         with self.lock:
+            self.take_turn()
             self._twister.set_state(("MT19937", words, position))  # type: ignore[arg-type]
             self._seed = seed
 
@@ -117,11 +130,15 @@ def rng(
 @contextmanager
 def rewound_on_error() -> Iterator[None]:
     """Undo the draws inside if they end in an error, so that the mended call gets the same."""
-    before = STREAM.settings()
+    with STREAM.lock:
+        before, turn = STREAM.settings(), STREAM.take_turn()
     try:
         yield
     except BaseException:
-        STREAM.restore(int(before.Seed), before.State)
+        with STREAM.lock:
+            # Going back past another thread's draws would hand them out a second time.
+            if STREAM.take_turn() == turn:
+                STREAM.restore(int(before.Seed), before.State)
         raise
 
 

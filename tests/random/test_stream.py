@@ -122,6 +122,13 @@ def test_an_error_can_undo_the_draws_before_it():
     assert [first, rand()] == np.random.RandomState(4).random_sample(2).tolist()
 
 
+def test_an_error_never_undoes_the_draws_of_another_thread():
+    rng(4)
+    with ThreadPoolExecutor(1) as pool, pytest.raises(ValueError, match="k=4"), rewound_on_error():
+        randperm(pool.submit(rand, 1, 3).result().size, 4)
+    assert rand() == np.random.RandomState(4).random_sample(4)[-1]
+
+
 def settings(**changes):
     return Struct({"Type": "twister", "Seed": 0, "State": np.ones(625), **changes})
 
