@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import Array, float_dtype, size_text
 from matcompat._calling.arguments import is_default
 from matcompat._calling.containers import Data
+from matcompat._calling.hints import FrameOrDask
 from matcompat._calling.labels import Labels
 from matcompat._calling.numbers import brief
 from matcompat._calling.outputs import output_count
@@ -24,12 +25,16 @@ from matcompat._process.samples import in_row_order, is_cell, joined_steps, read
 
 
 @overload
-def premnmx(p: ArrayLike, t: ArrayLike | None = ..., *, nargout: Literal[1]) -> Any: ...
+def premnmx(p: FrameOrDask, t: ArrayLike | None = None, *, nargout: int = ...) -> Any: ...
+@overload
+def premnmx(p: ArrayLike, t: ArrayLike | None = None, *, nargout: Literal[1]) -> Array: ...
 @overload
 def premnmx(
-    p: ArrayLike, t: ArrayLike | None = ..., *, nargout: Literal[2, 3, 4, 5, 6] | None = ...
-) -> tuple[Any, ...]: ...
-def premnmx(p: ArrayLike, t: ArrayLike | None = None, *, nargout: int | None = None) -> Any:
+    p: ArrayLike, t: ArrayLike | None = None, *, nargout: Literal[2, 3, 4, 5, 6] = ...
+) -> tuple[Array, ...]: ...
+def premnmx(
+    p: ArrayLike | FrameOrDask, t: ArrayLike | None = None, *, nargout: int | None = None
+) -> Any:
     """Map each row's minimum to -1 and its maximum to 1, as `2*(p-minp)./(maxp-minp) - 1`.
 
     MATLAB: [pn, minp, maxp, tn, mint, maxt] = premnmx(p, t)
@@ -69,7 +74,11 @@ def premnmx(p: ArrayLike, t: ArrayLike | None = None, *, nargout: int | None = N
     return outputs[0] if count == 1 else outputs[:count]
 
 
-def tramnmx(p: ArrayLike, minp: ArrayLike, maxp: ArrayLike) -> Any:
+@overload
+def tramnmx(p: FrameOrDask, minp: ArrayLike, maxp: ArrayLike) -> Any: ...
+@overload
+def tramnmx(p: ArrayLike, minp: ArrayLike, maxp: ArrayLike) -> Array: ...
+def tramnmx(p: ArrayLike | FrameOrDask, minp: ArrayLike, maxp: ArrayLike) -> Any:
     """Scale new data with the extremes that `premnmx` found. Nothing is clipped.
 
     MATLAB: pn = tramnmx(p, minp, maxp)    Python: pn = tramnmx(p, minp, maxp)
@@ -98,8 +107,20 @@ def tramnmx(p: ArrayLike, minp: ArrayLike, maxp: ArrayLike) -> Any:
     return _map("tramnmx", _forward, ("p", "minp", "maxp"), p, minp, maxp)
 
 
+@overload
+def postmnmx(pn: FrameOrDask, minp: ArrayLike, maxp: ArrayLike) -> Any: ...
+@overload
+def postmnmx(pn: ArrayLike, minp: ArrayLike, maxp: ArrayLike) -> Array: ...
+@overload
 def postmnmx(
-    pn: ArrayLike, minp: ArrayLike, maxp: ArrayLike, *targets: ArrayLike, nargout: int | None = None
+    pn: ArrayLike, minp: ArrayLike, maxp: ArrayLike, *targets: ArrayLike, nargout: int = ...
+) -> Any: ...
+def postmnmx(
+    pn: ArrayLike | FrameOrDask,
+    minp: ArrayLike,
+    maxp: ArrayLike,
+    *targets: ArrayLike,
+    nargout: int | None = None,
 ) -> Any:
     """Undo `premnmx`, as `(pn+1)/2.*(maxp-minp) + minp`.
 
@@ -138,7 +159,11 @@ def postmnmx(
     return p if count == 1 else (p, _map("postmnmx", _backward, ("tn", "mint", "maxt"), *targets))
 
 
-def minmax(p: ArrayLike) -> Any:
+@overload
+def minmax(p: FrameOrDask) -> Any: ...
+@overload
+def minmax(p: ArrayLike) -> Array: ...
+def minmax(p: ArrayLike | FrameOrDask) -> Any:
     """Return each row's minimum and maximum, ignoring NaN.
 
     MATLAB: pr = minmax(p)    Python: pr = minmax(p)

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import DOUBLE, Array, float_dtype, size_text
 from matcompat._calling.arguments import named_options, quoted
 from matcompat._calling.containers import Data, as_data
+from matcompat._calling.hints import FrameOrDask
 from matcompat._calling.numbers import as_real_number, brief
 from matcompat._calling.outputs import output_count
 from matcompat._calling.whole_numbers import as_whole_number
@@ -30,12 +31,14 @@ _ROUNDING = 1e-5
 
 
 @overload
-def pca(x: ArrayLike, *args: Any, nargout: Literal[1] | None = ..., **keywords: Any) -> Any: ...
+def pca(x: FrameOrDask, *args: Any, **keywords: Any) -> Any: ...
+@overload
+def pca(x: ArrayLike, *args: Any, nargout: Literal[1] = 1, **keywords: Any) -> Array: ...
 @overload
 def pca(
     x: ArrayLike, *args: Any, nargout: Literal[2, 3, 4, 5, 6], **keywords: Any
-) -> tuple[Any, ...]: ...
-def pca(x: ArrayLike, *args: Any, nargout: int | None = None, **keywords: Any) -> Any:
+) -> tuple[Array, ...]: ...
+def pca(x: ArrayLike | FrameOrDask, *args: Any, nargout: int | None = None, **keywords: Any) -> Any:
     """Find the principal components of the columns, with MATLAB's signs.
 
     MATLAB: [coeff, score, latent] = pca(X)    Python: coeff, score, latent = pca(x, nargout=3)
@@ -118,10 +121,12 @@ def pca(x: ArrayLike, *args: Any, nargout: int | None = None, **keywords: Any) -
 
 
 @overload
-def pcacov(v: ArrayLike, *, nargout: Literal[1] | None = ...) -> Any: ...
+def pcacov(v: FrameOrDask, *, nargout: int = 1) -> Any: ...
 @overload
-def pcacov(v: ArrayLike, *, nargout: Literal[2, 3]) -> tuple[Any, ...]: ...
-def pcacov(v: ArrayLike, *, nargout: int | None = None) -> Any:
+def pcacov(v: ArrayLike, *, nargout: Literal[1] = 1) -> Array: ...
+@overload
+def pcacov(v: ArrayLike, *, nargout: Literal[2, 3]) -> tuple[Array, ...]: ...
+def pcacov(v: ArrayLike | FrameOrDask, *, nargout: int | None = None) -> Any:
     """Find the principal components of a covariance or correlation matrix.
 
     MATLAB: [coeff, latent, explained] = pcacov(V)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import cache, partial
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import Array, float_dtype
 from matcompat._calling.arguments import is_default
 from matcompat._calling.containers import as_data
+from matcompat._calling.hints import FrameOrDask
 from matcompat._calling.numbers import brief
 from matcompat._calling.whole_numbers import as_whole_number
 from matcompat._engine.blocks import Formula
@@ -20,7 +21,13 @@ from matcompat._engine.elementwise import map_elements
 _MOST_DECIMALS = 350
 
 
-def round(x: ArrayLike, n: float | None = None, type: str = "decimals") -> Any:
+@overload
+def round(x: float, n: float | None = None, type: str = "decimals") -> np.float64: ...
+@overload
+def round(x: FrameOrDask, n: float | None = None, type: str = "decimals") -> Any: ...
+@overload
+def round(x: ArrayLike, n: float | None = None, type: str = "decimals") -> Array: ...
+def round(x: ArrayLike | FrameOrDask, n: float | None = None, type: str = "decimals") -> Any:
     """Round to the nearest whole number or to n digits, with halves away from zero.
 
     MATLAB: Y = round(X, 3, 'significant')    Python: y = round(x, 3, "significant")
