@@ -17,59 +17,34 @@ class Pass(NamedTuple):
     y: Array
 
 
-class Derivatives:
-    """`spans` says where each weight matrix and bias lies in the vector of all weights."""
+class Span(NamedTuple):
+    """The part of the weight vector that leads from the signal `source` to the signal `layer`."""
 
-    def __init__(self, model: Model, spans: list[tuple[Place, slice]]) -> None:
+    rows: slice
+    layer: int
+    source: int | None  # A bias has none.
+
+
+class Derivatives:
+    """`places` says where each weight matrix and bias lies in the vector of all weights."""
+
+    def __init__(self, model: Model, places: list[tuple[Place, slice]]) -> None:
         _check_differentiable(model)
         self.model = model
         inputs = len(model.inputs)
         first_source = {"IW": 0, "LW": inputs}
-        # For each span: the signal of its layer, and that of its source, which a bias lacks.
-        self._spans = [
-            (span, inputs + layer, None if cell == "b" else first_source[cell] + source)
-            for (cell, (layer, source), _), span in spans
+        self.spans = [
+            Span(rows, inputs + layer, None if cell == "b" else first_source[cell] + source)
+            for (cell, (layer, source), _), rows in places
         ]
-        self._reversals = {signal: _reversal(port) for signal, port in model.outputs.items()}
+        self.reversals = {signal: _reversal(port) for signal, port in model.outputs.items()}
 
     def forward(self, processed: Signals) -> Pass:
         signals = processed.copy()
         net_inputs = self.model.propagate(signals)
         return Pass(signals, net_inputs, self.model.postprocess(signals))
 
-    def add_gradient(self, forward: Pass, slopes: Array, gradient: Array) -> None:
-        """Add the derivative of a sum whose derivatives by the outputs are `slopes`."""
-        outputs = self.model.outputs.items()
-        seeds = {at: np.dot(self._reversals[at].T, slopes[port.rows]) for at, port in outputs}
-        deltas = self._backward(forward, seeds)
-        for span, layer, source in self._spans:
-            if layer not in deltas:
-                continue
-            if source is None:
-                gradient[span] += np.add.reduce(deltas[layer], axis=1)
-            else:
-                gradient[span] += np.dot(forward.signals[source], deltas[layer].T).ravel()
-
-    def add_jacobian_square(self, forward: Pass, square: Array) -> None:
-        """Add J'J, where J has a row for each output element and a column for each weight."""
-        transposed = np.empty((len(square), forward.y.shape[1]))
-        for signal, reversal in self._reversals.items():
-            for row in reversal:
-                self._fill_jacobian(forward, {signal: row[:, None]}, transposed)
-                square += np.dot(transposed, transposed.T)
-
-    def _fill_jacobian(self, forward: Pass, seeds: Signals, transposed: Array) -> None:
-        deltas = self._backward(forward, seeds)
-        for span, layer, source in self._spans:
-            if layer not in deltas or source is None:
-                transposed[span] = deltas.get(layer, 0)
-            else:
-                p = forward.signals[source]
-                np.multiply(
-                    p[:, None], deltas[layer], transposed[span].reshape(len(p), -1, p.shape[1])
-                )
-
-    def _backward(self, forward: Pass, by_output: Signals) -> Signals:
+    def backward(self, forward: Pass, by_output: Signals) -> Signals:
         """Turn derivatives by layers' outputs into those by the net inputs that lead to them."""
         deltas = {}
         for signal, _, connections, _, _, transfer in reversed(self.model.layers):
@@ -82,6 +57,19 @@ class Derivatives:
                     term = np.dot(weights.T, delta)
                     by_output[source] = by_output[source] + term if source in by_output else term
         return deltas
+
+    def add_gradient(self, forward: Pass, slopes: Array, gradient: Array) -> None:
+        """Add the derivative of a sum whose derivatives by the outputs are `slopes`."""
+        outputs = self.model.outputs.items()
+        seeds = {at: np.dot(self.reversals[at].T, slopes[port.rows]) for at, port in outputs}
+        deltas = self.backward(forward, seeds)
+        for rows, layer, source in self.spans:
+            if layer not in deltas:
+                continue
+            if source is None:
+                gradient[rows] += np.add.reduce(deltas[layer], axis=1)
+            else:
+                gradient[rows] += np.dot(forward.signals[source], deltas[layer].T).ravel()
 
 
 def _reversal(port: Port) -> Array:

@@ -12,6 +12,7 @@ from matcompat._errors import warn
 from matcompat._network.training.objective import Objective, Point
 from matcompat._network.training.progress import Progress
 from matcompat._network.training.rules import Rule
+from matcompat._network.training.threads import one_kind_of_threads
 
 _ORDER = "epoch time perf vperf tperf mu gradient gamk ssX val_fail lr"
 _DIVERGED = "Performance is not finite."
@@ -31,11 +32,11 @@ def run_epochs(name: str, rule: Rule, parameters: Mapping[str, float], objective
     best_weights = objective.weights.copy()
     best_epoch, best, failures = 0, math.inf, 0
     history: list[dict[str, float]] = []
-    with Progress(name, parameters) as progress:
+    with Progress(name, parameters) as progress, one_kind_of_threads(len(best_weights)):
         for epoch, (point, own) in enumerate(
             rule.epochs(Point(objective, best_weights), parameters)
         ):
-            vperf = objective.measure(point.w, objective.validation)
+            vperf = objective.measure(point.w, objective.validation)[0]
             score = vperf if objective.validation else point.perf
             if score < best:
                 best_epoch, best, best_weights, failures = epoch, score, point.w, 0
@@ -46,7 +47,7 @@ def run_epochs(name: str, rule: Rule, parameters: Mapping[str, float], objective
                 "time": time.perf_counter() - start,
                 "perf": point.perf,
                 "vperf": vperf,
-                "tperf": objective.measure(point.w, objective.test),
+                "tperf": objective.measure(point.w, objective.test)[0],
                 "gradient": math.sqrt(point.gradient @ point.gradient),
                 "val_fail": failures,
                 **own,

@@ -1,25 +1,31 @@
 """What training minimises: the performance on the training set, as a function of the weights."""
 
-from collections.abc import Iterable, Iterator
+import functools
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from matcompat._arrays import Array
-from matcompat._engine.blocks import BLOCK
 from matcompat._network.model import Signals
 from matcompat._network.training.derivatives import Derivatives, Pass
+from matcompat._network.training.jacobian import jacobian_square
 from matcompat._network.training.performance import Performance, regularized
+from matcompat._network.training.threads import share_out
 
-# Fewer samples than this make a matrix product inefficient, however many weights there are.
-_LEAST_SAMPLES = 512
+_BLOCK = 2**16  # The elements of the widest layer's output, for one block of samples.
+_LEAST_SAMPLES = 512  # Fewer make a matrix product inefficient.
 
 
 class Block(NamedTuple):
-    """Samples go in blocks, so that only one block of the Jacobian exists at a time."""
-
     processed: Signals
     t: Array
+
+
+class Measured(NamedTuple):
+    t: Array
+    forward: Pass
+    loss: float
 
 
 class Objective:
@@ -40,27 +46,49 @@ class Objective:
         self.performance = performance
         self.regularization = regularization
         self.elements = len(t) * len(sets[0])
-        size = max(BLOCK // len(weights), _LEAST_SAMPLES)
+        model = derivatives.model
+        width = max(_BLOCK // max(layer.size for layer in model.layers), _LEAST_SAMPLES)
         self.training, self.validation, self.test = (
             [
-                Block(derivatives.model.preprocess(x.take(part, 1)), t.take(part, 1))
-                for part in np.array_split(columns, -(-len(columns) // size) or 1)
+                Block(model.preprocess(x.take(part, 1)), t.take(part, 1))
+                for part in np.array_split(columns, -(-len(columns) // width) or 1)
                 if len(part)
             ]
             for columns in sets
         )
 
-    def passes(self, w: Array, blocks: list[Block]) -> Iterator[Pass]:
+    def measure(self, w: Array, blocks: list[Block]) -> tuple[float, list[Measured]]:
+        """Return the performance of the weights w on one set, which is NaN if the set is empty."""
+        if not blocks:
+            return np.nan, []
         self.weights[:] = w
-        return (self.derivatives.forward(block.processed) for block in blocks)
+        runs = share_out(self._measure_each, blocks, len(blocks) // 2)
+        measured = [each for run in runs for each in run]
+        mean = sum(each.loss for each in measured) / sum(each.t.size for each in measured)
+        return regularized(mean, w, self.regularization), measured
 
-    def measure(self, w: Array, blocks: list[Block], passes: Iterable[Pass] | None = None) -> float:
-        """Return the performance of the weights w on one set, or NaN if it is empty."""
-        total, count = 0.0, 0
-        for (_, t), forward in zip(blocks, passes or self.passes(w, blocks), strict=True):
-            total += np.add.reduce(self.performance.losses(t, forward.y), axis=None)
-            count += t.size
-        return regularized(total / count, w, self.regularization) if count else np.nan
+    def gradient(self, w: Array, measured: list[Measured]) -> Array:
+        self.weights[:] = w
+        share = self.regularization
+        total: Array = functools.reduce(
+            np.add, share_out(self._sum_gradients, measured, len(measured) // 2)
+        )
+        total *= (1 - share) / self.elements
+        return total + (2 * share / len(w)) * w if share else total
+
+    def _measure_each(self, blocks: Sequence[Block]) -> list[Measured]:
+        measured = []
+        for processed, t in blocks:
+            forward = self.derivatives.forward(processed)
+            loss = np.add.reduce(self.performance.losses(t, forward.y), axis=None)
+            measured.append(Measured(t, forward, loss))
+        return measured
+
+    def _sum_gradients(self, measured: Sequence[Measured]) -> Array:
+        total = np.zeros(len(self.weights))
+        for t, forward, _ in measured:
+            self.derivatives.add_gradient(forward, self.performance.slopes(t, forward.y), total)
+        return total
 
 
 class Point:
@@ -69,8 +97,7 @@ class Point:
     def __init__(self, objective: Objective, w: Array) -> None:
         self.objective = objective
         self.w = w
-        self._passes = list(objective.passes(w, objective.training))
-        self.perf = objective.measure(w, objective.training, self._passes)
+        self.perf, self._measured = objective.measure(w, objective.training)
         self._gradient: Array | None = None
 
     def moved(self, step: Array) -> "Point":
@@ -79,23 +106,14 @@ class Point:
     @property
     def gradient(self) -> Array:
         if self._gradient is None:
-            objective, share = self.objective, self.objective.regularization
-            objective.weights[:] = self.w
-            total = np.zeros(len(self.w))
-            for (_, t), forward in zip(objective.training, self._passes, strict=True):
-                slopes = objective.performance.slopes(t, forward.y)
-                objective.derivatives.add_gradient(forward, slopes, total)
-            total *= (1 - share) / objective.elements
-            self._gradient = total + (2 * share / len(total)) * self.w if share else total
+            self._gradient = self.objective.gradient(self.w, self._measured)
         return self._gradient
 
     def jacobian_square(self) -> Array:
         """Return J'J, where J is the derivative of the errors by the weights."""
         self.objective.weights[:] = self.w
-        square = np.zeros((len(self.w), len(self.w)))
-        for forward in self._passes:
-            self.objective.derivatives.add_jacobian_square(forward, square)
-        return square
+        passes = [each.forward for each in self._measured]
+        return jacobian_square(self.objective.derivatives, passes)
 
 
 # What a rule yields without end: for each epoch from 0, its weights and the rule's own states.
