@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -10,8 +11,9 @@ from typing import Any
 
 from matcompat import __version__
 from matcompat._cli import scaling, show
-from matcompat._cli.reading import Notes
+from matcompat._cli.samples import Notes
 from matcompat._display.formats import FORMATS
+from matcompat._errors import FileFormatError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -37,7 +39,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _cause(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
-    return str(error) or type(error).__name__
+    cause = str(error).removeprefix("matcompat: ") or type(error).__name__
+    if isinstance(error, FileFormatError) and re.search(r"'[A-Z][a-z]+[A-Za-z]*'", cause):
+        return f"{cause} Here, write such an option as: --read NAME VALUE"
+    return cause
 
 
 def _report(message: str) -> None:
@@ -52,14 +57,15 @@ def _path(text: str) -> Path:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="matcompat",
-        description="Scale data files as MATLAB does. Rows are samples, and each column is scaled.",
+        description="Scale data files as MATLAB does. Rows are samples, and each column of numbers "
+        "is scaled. The header and the other columns stay as they are.",
     )
     parser.add_argument("--version", action="version", version=f"matcompat {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
     def add(name: str, run: Any, summary: str) -> argparse.ArgumentParser:
         command = commands.add_parser(name, help=summary, description=summary)
-        command.set_defaults(run=run, mode=name)
+        command.set_defaults(run=run, mode=name, settings=None, settings_out=None)
         command.add_argument("file", type=_path, help="a text file, a spreadsheet or a .mat file")
         command.add_argument(
             "--read",
@@ -71,6 +77,13 @@ def _parser() -> argparse.ArgumentParser:
         )
         if name != "show":
             _add_data_options(command)
+        if name in ("mapminmax", "zscore"):
+            command.add_argument(
+                "--settings-out",
+                type=_path,
+                metavar="FILE",
+                help="a .mat file to keep the settings in, for apply and reverse",
+            )
         return command
 
     command = add("mapminmax", scaling.fit_mapminmax, "map each column onto [ymin, ymax]")
@@ -81,6 +94,7 @@ def _parser() -> argparse.ArgumentParser:
     command.add_argument(
         "--flag", type=int, choices=(0, 1), default=0, help="0 divides by n-1 (default), 1 by n"
     )
+    command.add_argument("--release", help="give the last bits of this MATLAB, such as R2019b")
 
     for name, summary in [("apply", "scale new data as before"), ("reverse", "undo a scaling")]:
         command = add(name, scaling.use_settings, summary)
@@ -107,10 +121,14 @@ def _add_data_options(command: argparse.ArgumentParser) -> None:
         "--output",
         type=_path,
         metavar="FILE",
-        help=".mat, .csv, .txt, .dat or .tsv (default: CSV on standard output)",
+        help=".mat, .xlsx, .csv, .txt, .dat or .tsv (default: CSV on standard output)",
     )
     command.add_argument(
-        "--label-column", type=int, metavar="N", help="a column to keep unscaled, counted from 1"
+        "--label-column",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="a column to keep unscaled, by its name or its number from 1; may be repeated",
     )
     command.add_argument("--variable", metavar="NAME", help="the matrix to read from a .mat file")
     command.add_argument(

@@ -5,7 +5,9 @@ import sys
 from argparse import Namespace
 
 from matcompat._arrays import size_text
-from matcompat._cli.reading import Notes, is_mat, read_text_or_sheet, variable
+from matcompat._cli.input_files import read_text_or_sheet
+from matcompat._cli.mat_variables import is_mat, variable
+from matcompat._cli.samples import Notes
 from matcompat._display.disp import display
 from matcompat._display.values import size_and_class
 from matcompat._files.load import load

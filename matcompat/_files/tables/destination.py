@@ -14,6 +14,7 @@ from matcompat._files.tables.block_text import TextStyle, text_chunks
 from matcompat._files.tables.options import (
     choice,
     delimiter_from,
+    encoding_from,
     flag,
     names_spreadsheet,
     sheet_from,
@@ -52,7 +53,7 @@ def write_block(function: str, block: Block, path: Path, given: Mapping[str, Any
     style = TextStyle(
         delimiter_from(function, given.get("Delimiter", ",")), _quoting(function, given)
     )
-    encoding = given.get("Encoding", "utf-8")
+    encoding = encoding_from(function, given["Encoding"]) if "Encoding" in given else "utf-8"
     appends = choice(function, given, "WriteMode", ("overwrite", "append")) == "append"
     write_text(function, block, path, style, encoding, appends=appends)
 

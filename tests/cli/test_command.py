@@ -1,4 +1,4 @@
-import shutil
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,25 +8,10 @@ import pandas as pd
 import pytest
 
 from matcompat import load, mapminmax, mapstd, save, zscore
-from matcompat._cli.main import main
 from tests.support import WINE, assert_same
 
 TABLE = np.loadtxt(WINE, delimiter=",")
 X, LABEL = TABLE[:, 1:], TABLE[:, :1]
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    shutil.copy(WINE, tmp_path)
-
-    def run(line, status=0):
-        code = main(line.split())
-        printed = capsys.readouterr()
-        assert code == status, printed.err
-        return printed
-
-    return run
 
 
 def numbers(text):
@@ -74,20 +59,24 @@ def test_choosing_among_variables_and_settings(run):
 
 
 def test_reports_what_it_skipped_and_lost(run):
-    Path("a.csv").write_text("Title\nid;x;y;z\n1;1,5;a;7\n2;2,5;b;7\n")
+    Path("a.csv").write_text("Title\nid;x;y;z\n1;1,5;a;7\n2;2,5;b;7\n3;ERR;c;7\n")
     printed = run("mapminmax a.csv --label-column 1")
-    assert printed.out == "1,-1,NaN,7\n2,1,NaN,7\n"
-    assert "2 skipped header line(s)" in printed.err
-    assert "Column 3: 2 cell(s) of text, such as 'a' in row 3, became NaN" in printed.err
-    assert "Column(s) 4: constant" in printed.err
-    assert "Column(s) 3: all NaN" in run("zscore a.csv").err
+    assert printed.out == "id,x,y,z\n1,-1,a,7\n2,1,b,7\n3,NaN,c,7\n"
+    assert "Left out 1 line(s) of titles" in printed.err
+    assert "In column 2 (x), 1 cell(s) of text, such as 'ERR' in row 5, became NaN" in printed.err
+    assert "Column 4 (z) is constant" in printed.err
+    assert "Column 2 (x) is all NaN" in run("zscore a.csv").err
+    Path("a.csv").write_text("1,1e-18,1,Inf\n2,2e-18,3,0\n")
+    printed = run("mapminmax a.csv")
+    assert "Columns 2, 4 are infinite or tiny in range" in printed.err
+    assert "row" not in printed.err
 
 
 def test_a_spreadsheet_with_read_options(run):
     with pd.ExcelWriter("b.xlsx") as book:
         pd.DataFrame({"x": [9, 9]}).to_excel(book, sheet_name="one", index=False)
         pd.DataFrame({"x": [1, 2, 3]}).to_excel(book, sheet_name="two", index=False)
-    assert run("zscore b.xlsx --read Sheet 2").out == "-1\n0\n1\n"
+    assert run("zscore b.xlsx --read Sheet 2").out == "x\n-1\n0\n1\n"
 
 
 def test_show(run):
@@ -110,7 +99,7 @@ def test_show(run):
         ("zscore one.csv -o link.csv", "overwrite the input"),
         ("apply wine.data --settings fit.mat -o ./fit.mat", "overwrite the input"),
         ("zscore one.csv", "1 row"),
-        ("zscore wine.data -o out.xlsx", "end the name in .mat"),
+        ("zscore wine.data -o out.xls", "end the name in .mat"),
         ("zscore wine.data -o no/out.mat", "no"),
         ("zscore wine.data --version 6", "Add -o"),
         ("zscore wine.data --label-column 0", "counts from 1"),
@@ -118,10 +107,17 @@ def test_show(run):
         ("zscore wine.data --variable x", "not a .mat file"),
         ("mapminmax wine.data --ymin 2", "ymin must be less than ymax"),
         ("apply wine.data --settings fit.mat", "name it with --label-column"),
-        (
-            "zscore iris.csv --label-column 2",
-            "label column 2 holds text, such as 'setosa' in row 1",
-        ),
+        ("zscore iris.csv --label-column 1", "nothing to scale"),
+        ("zscore iris.csv -o a.mat --version 4", "no cell arrays"),
+        ("zscore wine.data --label-column class", "no header"),
+        ("zscore named.csv --label-column class", "named 'age', 'pay'"),
+        ("apply named.csv --settings named.mat", "scale 'income', but .* are 'age', 'pay'"),
+        ("zscore wine.data --release 2019z", "release"),
+        ("zscore wine.data --settings-out ps.csv", "end the name in .mat"),
+        ("zscore fit.mat --settings-out fit.mat", "overwrite the input"),
+        ("zscore wine.data -o a.mat --settings-out ./a.mat", "holds the settings already"),
+        ("zscore wine.data -o no/out.csv --settings-out fit.mat", "no/out.csv"),
+        ("zscore wine.data -o out.csv --settings-out no/ps.mat", "no/ps.mat"),
         ("zscore ambiguous.csv", "--read NAME VALUE"),
     ],
 )
@@ -132,11 +128,13 @@ def test_a_failure_is_one_line_and_changes_no_file(run, tmp_path, line, message)
     Path("one.csv").write_text("1,2,3\n")
     Path("ambiguous.csv").write_text("1,065;2\n3,120;4\n")
     Path("iris.csv").write_text("5.1,setosa\n7.0,versicolor\n")
+    Path("named.csv").write_text("age,pay\n1,2\n3,4\n")
+    save("named.mat", mu=[0, 0], sigma=[1, 1], column_names=["age", "income"])
     Path("link.csv").hardlink_to("one.csv")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     printed = run(line, status=1)
     assert (printed.out, printed.err.count("\n")) == ("", 1)
-    assert message in printed.err
+    assert re.search(message, printed.err.replace("\\", "/"))
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
 
 

@@ -1,0 +1,173 @@
+"""How the variables of a MAT-file hold the command's table, in both directions.
+
+The matrix holds the scaled columns, and `label` the others. The rest are there only if needed:
+`column_names` and `label_names` hold the header, `label_columns` the places of labels that do not
+come first, and `label_text` the spelling of labels such as 1.50.
+"""
+
+import itertools
+from argparse import Namespace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from matcompat._arrays import Array, size_text
+from matcompat._calling.arguments import quoted
+from matcompat._cli.samples import InputTable, Label, Notes, Samples, label_of_texts, label_texts
+from matcompat._files.load import load
+from matcompat._files.tables.block import as_cells
+from matcompat._process.samples import read_samples
+from matcompat._struct import Struct
+
+# The commands write these matrices beside their data.
+_COMPANIONS = ("label", "label_columns", "mu", "sigma")
+
+
+def is_mat(path: Path) -> bool:
+    return path.suffix.lower() == ".mat"
+
+
+def variable(variables: Any, name: str, path: Path) -> Any:
+    """Return a variable, or a field of one, such as PS.gain."""
+    value = variables
+    for field in name.split("."):
+        if not isinstance(value, Struct) or field not in value:
+            known = f" There are: {quoted(value)}." if isinstance(value, Struct) else ""
+            raise ValueError(f"{path} holds no '{name}'.{known}")
+        value = value[field]
+    return value
+
+
+def label_variables(samples: Samples, version: str) -> dict[str, Any]:
+    if not samples.labels:
+        return {}
+    positions, labels = list(samples.labels), list(samples.labels.values())
+    if version == "4" and any(label.numbers is None for label in labels):
+        raise ValueError(
+            "Version 4 has no cell arrays for labels of text. Choose --version 6 or 7."
+        )
+    columns = [label_texts(label) if label.numbers is None else label.numbers for label in labels]
+    variables: dict[str, Any] = {"label": np.column_stack(columns)}
+    if version != "4" and any(map(_is_spelled_otherwise, labels)):
+        variables["label_text"] = np.column_stack(list(map(label_texts, labels)))
+    if positions != list(range(len(positions))):
+        variables["label_columns"] = np.array(positions) + 1.0
+    return variables | names_variable("label_names", samples.names_at(positions), version)
+
+
+def names_variable(name: str, names: list[str], version: str) -> dict[str, Array]:
+    """Return a row cell of the names, or for version 4, which has no cells, a char matrix."""
+    if not names:
+        return {}
+    return {name: np.array(names) if version == "4" else np.array([names], object)}
+
+
+def names_in(variables: Struct, name: str, count: int) -> list[str] | None:
+    """Return the names that a variable holds, if it holds one for each of `count` columns."""
+    value = vars(variables).get(name)
+    if isinstance(value, np.ndarray) and value.dtype.kind == "U" and value.ndim == 2:
+        value = ["".join(row).rstrip() for row in value.tolist()]
+    is_text = isinstance(value, str | list | np.ndarray)
+    names = np.array(value, object).ravel().tolist() if is_text else []
+    return names if len(names) == count and all(isinstance(it, str) for it in names) else None
+
+
+def table_in_mat(args: Namespace, notes: Notes) -> InputTable:
+    if args.read:
+        raise ValueError("--read is for text files and spreadsheets. Leave it out for a .mat file.")
+    variables = load(args.file)
+    name = args.variable or _only_matrix(variables, args.file)
+    data = read_samples(str(args.file), f"'{name}'", variable(variables, name, args.file)).values
+    notes.append(f"Read {args.file}: {name}, {size_text(data.shape)}.")
+    # Without a record of the table's layout, --label-column counts the matrix's own columns.
+    has_layout = "label_columns" in variables or "label_names" in variables
+    takes_label = not args.variable and name != "label" and (has_layout or not args.label_column)
+    labels = _labels_in(variables, *data.shape) if takes_label else {}
+    if labels:
+        notes.append("Kept its variable 'label'.")
+    samples = Samples(data, labels, None)
+    matrix = data
+    if labels:
+        matrix = np.full((len(data), samples.width), np.nan, np.result_type(data, np.float32))
+        matrix[:, samples.data_positions] = data
+
+    def labels_at(positions: list[int]) -> list[Label]:
+        own = dict(zip(samples.data_positions, data.T, strict=True))
+        return [labels.get(at) or Label(own[at], own[at]) for at in positions]
+
+    texts = {at for at, label in labels.items() if label.numbers is None}
+    return InputTable(
+        matrix,
+        _names_of(samples, variables),
+        [at not in texts for at in range(samples.width)],
+        labels_at,
+        without_numbers=texts,
+        marked=[at for at in labels if at not in texts],
+    )
+
+
+def _names_of(samples: Samples, variables: Struct) -> list[str] | None:
+    names = names_in(variables, "column_names", samples.data.shape[1])
+    count = len(samples.labels)
+    if names:
+        label_names = names_in(variables, "label_names", count) or ["label"] * count
+        for position, name in zip(samples.labels, label_names, strict=True):
+            names.insert(position, name)
+    return names
+
+
+def _labels_in(variables: Struct, rows: int, columns: int) -> dict[int, Label]:
+    values = vars(variables).get("label")
+    if not isinstance(values, np.ndarray | np.generic) or values.dtype.kind not in "fiubO":
+        return {}
+    matrix = np.atleast_2d(values)
+    if matrix.ndim > 2 or len(matrix) != rows:
+        return {}
+    if matrix.dtype.kind == "O":
+        labels = [_label_in_cells(column) for column in as_cells(matrix, "Its 'label'").T]
+    else:
+        labels = [Label(column, column) for column in matrix.T]
+    texts = vars(variables).get("label_text")
+    if isinstance(texts, np.ndarray) and texts.shape == matrix.shape:
+        labels = list(map(_respelled, labels, texts.T))
+    places = vars(variables).get("label_columns", ())
+    positions = (np.ravel(places) - 1.0).tolist() if _is_matrix(places) else []
+    # The matrix may have been edited since, and the labels then come first.
+    fitting = [at for at in range(columns + len(labels)) if at in positions]
+    return dict(
+        zip(fitting if len(fitting) == len(labels) else itertools.count(), labels, strict=False)
+    )
+
+
+def _label_in_cells(cells: Array) -> Label:
+    return Label(cells, cells.astype(float) if set(map(type, cells)) == {float} else None)
+
+
+def _respelled(label: Label, texts: Array) -> Label:
+    """Take the spelling only if it still fits: the numbers may have been edited since."""
+    spelled = label_of_texts(list(map(str, texts)))
+    if label.numbers is None or spelled.numbers is None:
+        return label
+    return spelled if np.array_equal(spelled.numbers, label.numbers, equal_nan=True) else label
+
+
+def _is_spelled_otherwise(label: Label) -> bool:
+    if label.numbers is None or label.cells.dtype.kind != "O":
+        return False
+    return bool((label_texts(label) != label_texts(Label(label.numbers, None))).any())
+
+
+def _only_matrix(variables: Struct, path: Path) -> str:
+    names = [name for name, value in variables.items() if _is_matrix(value)]
+    names = [name for name in names if name not in _COMPANIONS] or names
+    if len(names) != 1:
+        raise ValueError(
+            f"{path} holds {len(names)} matrices of numbers. "
+            f"Choose with --variable from: {quoted(variables)}."
+        )
+    return names[0]
+
+
+def _is_matrix(value: Any) -> bool:
+    return isinstance(value, np.ndarray | np.generic) and value.dtype.kind in "fiub"
