@@ -71,12 +71,12 @@ def output_encoding() -> str:
 
 def _printable(value: Any) -> Any:
     value = computed(value)
-    array = as_array(value) if hasattr(value, "dtype") else None
-    if array is not None and array.dtype.names is not None and array.size == 1:
-        return {name: array[name][0, 0] for name in array.dtype.names}
-    if struct_array_fields(value) is not None and value.size == 1:
-        return value.item()
-    return value
+    if not isinstance(value, np.ndarray | np.void) or value.size != 1:
+        return value
+    if value.dtype.names is not None:
+        record = np.asarray(value).reshape(1)
+        return {name: record[name][0] for name in value.dtype.names}
+    return value if struct_array_fields(value) is None else value.item()
 
 
 def _named_lines(value: Any, name: str, window: Window) -> list[str]:

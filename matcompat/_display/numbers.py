@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from matcompat._arrays import Array, class_of_dtype
+from matcompat._arrays import Array
 from matcompat._display.formats import BANK, Format
 
 _COMPLEX_SCALES_FROM = 100
@@ -43,7 +43,8 @@ def format_pages(pages: Array, format: Format) -> tuple[list[Style], list[list[s
         size = pages.shape[1]
         cells: list[list[str]] = [[]] * len(pages)
         for style, indices in groups.items():
-            written = _cells(pages[indices].ravel(), style, bare_zero=format is not BANK)
+            chosen = pages if len(groups) == 1 else pages[indices]
+            written = _cells(chosen.ravel(), style, bare_zero=format is not BANK)
             for index, start in zip(indices, range(0, len(written), size), strict=True):
                 cells[index] = written[start : start + size]
     return styles, cells
@@ -73,7 +74,7 @@ def _styles(pages: Array, format: Format) -> list[Style]:
 
 def _floating_styles(pages: Array, format: Format) -> list[Style]:
     is_complex = pages.dtype.kind == "c"
-    is_single = class_of_dtype(pages.dtype) == "single"
+    is_single = pages.dtype.char in "fF"
     is_scalar = pages.shape[1] == 1
 
     def unscaled(format: Format) -> Style:
@@ -119,7 +120,7 @@ def _cells(numbers: Array, style: Style, *, bare_zero: bool) -> list[str]:
         cells = _floating_cells(numbers, style.widths[0], style)
         if bare_zero and style.conversion != _NARROW_WHOLE.conversion:
             zero = "0".rjust(style.width)
-            for index in np.flatnonzero(numbers == 0).tolist():
+            for index in (numbers == 0).nonzero()[0].tolist():
                 cells[index] = zero
         return cells
     reals = _floating_cells(numbers.real, style.widths[0], style)
@@ -133,7 +134,7 @@ def _cells(numbers: Array, style: Style, *, bare_zero: bool) -> list[str]:
 
 def _floating_cells(numbers: Array, width: int, style: Style) -> list[str]:
     # Adding zero turns -0 into 0. It comes first, since a tiny number keeps its minus.
-    scaled = _divided(numbers.astype(np.float64) + 0.0, style.scale)
+    scaled = _divided(np.add(numbers, 0.0, dtype=np.float64), style.scale)
     cells = _printed(scaled, width, style.conversion)
     if style.conversion.endswith("f"):
         _round_ties_away(cells, scaled, decimals=int(style.conversion[1:-1]))
@@ -141,6 +142,8 @@ def _floating_cells(numbers: Array, width: int, style: Style) -> list[str]:
 
 
 def _divided(numbers: Array, scale: int) -> Array:
+    if not scale:
+        return numbers
     if scale < -300:  # The smallest powers of ten are subnormal, and have few correct digits.
         numbers, scale = numbers * 1e22, scale + 22
     return numbers / float(f"1e{scale}")
@@ -154,5 +157,5 @@ def _printed(numbers: Array, width: int, conversion: str) -> list[str]:
 def _round_ties_away(cells: list[str], numbers: Array, decimals: int) -> None:
     # An exact tie ends in 25 or 75. Python rounds to even, which is toward zero only for 25.
     quarters = np.abs(numbers) * 2.0 ** (decimals - 1)
-    for index in np.flatnonzero(quarters - np.floor(quarters) == 0.25).tolist():
+    for index in (quarters - np.floor(quarters) == 0.25).nonzero()[0].tolist():
         cells[index] = cells[index][:-1] + "3"

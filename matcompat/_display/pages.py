@@ -18,7 +18,7 @@ INDENT = "    "
 def page_bodies(array: Array, window: Window, *, quote_text: bool) -> list[list[str]]:
     """Return the lines of each page of a non-empty array, third index fastest."""
     rows, columns = array.shape[:2]
-    pages = np.moveaxis(array.reshape(rows, columns, -1, order="F"), 2, 0)
+    pages = array.reshape(rows, columns, -1, order="F").transpose(2, 0, 1)
     if is_numeric(array):
         return _numeric_bodies(pages, window)
     if array.dtype.kind == "U":

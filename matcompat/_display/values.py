@@ -38,6 +38,8 @@ class _Structs(np.ndarray[Any, np.dtype[Any]]):
 
 def resolved(value: Any) -> Any:
     """Return the array, struct or text that `save` makes of a plain Python value."""
+    if isinstance(value, np.ndarray):
+        return value
     if _lists.is_named_tuple(value):
         return value._asdict()
     if isinstance(value, os.PathLike):
@@ -103,13 +105,15 @@ def as_array(value: Any) -> Array | None:
 def computed(value: Any) -> Any:
     """Return the array behind a pandas object or a lazy array, and any other value resolved."""
     value = resolved(value)
+    if isinstance(value, np.ndarray | np.generic):
+        return value
     if is_pandas(value, "DataFrame"):
         has_numbers = value.size and all(dtype.kind in NUMERIC_KINDS for dtype in value.dtypes)
         columns = (_filled(column_values(column)) for _, column in value.items())
         return np.column_stack(list(columns)) if has_numbers else value
     if is_pandas(value, "Series", "Index") or hasattr(type(value), "isna"):
         return value if is_categorical(value) else column_values(value)
-    if isinstance(value, np.ndarray | np.generic) or not hasattr(type(value), "__array__"):
+    if not hasattr(type(value), "__array__"):
         return value
     return np.asanyarray(value.compute() if hasattr(type(value), "compute") else value)
 
