@@ -1,4 +1,4 @@
-"""MATLAB's scaling and file functions, with MATLAB's arguments and MATLAB's doubles."""
+"""MATLAB's mapminmax, zscore and the functions beside them: the same arguments and numbers."""
 
 import importlib
 import typing
@@ -22,13 +22,46 @@ from matcompat._struct import Struct
 __version__ = "0.1.0"
 
 if typing.TYPE_CHECKING:
+    from matcompat._files.importdata import importdata
     from matcompat._files.load import load
+    from matcompat._files.mat.values import (
+        ContainerMap,
+        DeletedHandle,
+        Enumeration,
+        FunctionHandle,
+        Object,
+        ObjectArray,
+        StructArray,
+        Undecoded,
+    )
+    from matcompat._files.mat.values import EmptyRow as EmptyRow
+    from matcompat._files.mat.values import InlineInteger as InlineInteger
+    from matcompat._files.mat.values import InlineName as InlineName
+    from matcompat._files.mat.values import TableProperties as TableProperties
     from matcompat._files.readmatrix import readmatrix
+    from matcompat._files.readtable import readtable
     from matcompat._files.save import save
     from matcompat._files.writematrix import writematrix
+    from matcompat._files.writetable import writetable
+    from matcompat._files.xlsread import xlsread
+    from matcompat._files.xlswrite import xlswrite
+    from matcompat._network.configure import configure, init
+    from matcompat._network.constructors import feedforwardnet, fitnet, newff, patternnet
+    from matcompat._network.network import Network
+    from matcompat._network.perform import perform
     from matcompat._network.sim import sim
+    from matcompat._network.train import train
+    from matcompat._network.weights import getwb, setwb
+    from matcompat._num2str import num2str
+    from matcompat._process.premnmx import minmax, postmnmx, premnmx, tramnmx
+    from matcompat._random.normal import randn
+    from matcompat._random.permutations import dividerand, randperm
+    from matcompat._random.stream import rng
+    from matcompat._random.uniform import rand, randi, rands
+    from matcompat._stats.pca import pca, pcacov
+    from matcompat._stats.round import round as round
 else:
-    # These load on first use, because together they take longer to import than NumPy does.
+    # These load on first use, to keep `import matcompat` nearly as quick as `import numpy`.
     _NAMES_BY_MODULE = {
         "_files.importdata": "importdata",
         "_files.load": "load",
@@ -66,30 +99,69 @@ else:
         raise AttributeError(f"module 'matcompat' has no attribute '{name}'")
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *__all__})
+        return sorted({*globals(), *" ".join(_NAMES_BY_MODULE.values()).split()})
 
 
+# `round` is left out, so that `from matcompat import *` leaves Python's own alone.
 __all__ = [
+    "ContainerMap",
+    "DeletedHandle",
+    "Enumeration",
     "FileFormatError",
+    "FunctionHandle",
     "MatcompatWarning",
+    "Network",
+    "Object",
+    "ObjectArray",
     "Settings",
     "Struct",
+    "StructArray",
+    "Undecoded",
+    "configure",
     "disp",
     "display",
+    "dividerand",
+    "feedforwardnet",
+    "fitnet",
     "fixunknowns",
+    "getwb",
+    "importdata",
+    "init",
     "load",
     "mapminmax",
     "mapstd",
     "mean",
+    "minmax",
+    "newff",
     "normalize",
+    "num2str",
+    "patternnet",
+    "pca",
+    "pcacov",
+    "perform",
+    "postmnmx",
+    "premnmx",
     "processpca",
+    "rand",
+    "randi",
+    "randn",
+    "randperm",
+    "rands",
     "readmatrix",
+    "readtable",
     "removeconstantrows",
     "removerows",
     "rescale",
+    "rng",
     "save",
+    "setwb",
     "sim",
     "std",
+    "train",
+    "tramnmx",
     "writematrix",
+    "writetable",
+    "xlsread",
+    "xlswrite",
     "zscore",
 ]

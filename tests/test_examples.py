@@ -59,6 +59,11 @@ def test_the_wine_fixture_holds_the_published_values(corpus):
     assert_same(np.loadtxt(WINE, delimiter=","), published)
 
 
+def test_the_wine_sheet_holds_the_same_values():
+    sheet = pd.read_excel(WINE.with_suffix(".xlsx"), index_col="Sample", engine="openpyxl")
+    assert_same(sheet.to_numpy(float), np.loadtxt(WINE, delimiter=","))
+
+
 def test_the_four_row_example_prints_as_in_matlab(capsys):
     x = np.array([[1, 2, 4], [1, 1, 1], [3, 2, 2], [0, 0, 0]])
     display(mapminmax(x.T)[0].T)
@@ -97,6 +102,38 @@ def test_train_test_matches_a_fit_without_scaling(example):
     x, test = np.column_stack([wine[:, 2:], np.ones(178)]), np.arange(178) % 4 == 3
     errors = x[test] @ np.linalg.lstsq(x[~test], wine[~test, 1])[0] - wine[test, 1]
     assert example("train_test.py").split() == ["rmse", "=", f"{np.sqrt(np.mean(errors**2)):.4f}"]
+
+
+def test_train_network_predicts_the_rows_that_it_held_out(example, tmp_path):
+    printed = example("train_network.py")
+    order = np.random.RandomState(5489).random_sample(178).argsort()
+    train, test = np.split(np.loadtxt(WINE, delimiter=",")[order], [140])
+    sheet = pd.read_excel(tmp_path / "predictions.xlsx", engine="openpyxl")
+    assert_same(sheet["True"], test[:, 7])
+    rmse = np.sqrt(np.mean((sheet["True"] - sheet["Predicted"]) ** 2))
+    assert f"RMSE = {rmse:.5g}\n" in printed
+    assert rmse < 0.6 * test[:, 7].std()
+
+    # The saved weights, run by hand, give the same predictions.
+    net = scipy.io.loadmat(tmp_path / "model.mat", simplify_cells=True)["net"]
+    low, width = train.min(0), np.ptp(train, axis=0)
+    x = np.delete(2 * (test - low) / width - 1, [0, 7], axis=1)
+    y = np.tanh(x @ net["IW"][0].T + net["b"][0]) @ net["LW"][1, 0]
+    y += net["b"][1]
+    np.testing.assert_allclose(sheet["Predicted"], (y + 1) / 2 * width[7] + low[7], rtol=1e-10)
+    assert is_png(tmp_path / "errors.png")
+    assert is_png(tmp_path / "predicted.png")
+
+
+def test_ranking_agrees_with_the_eigenvectors_of_the_correlations(example, tmp_path):
+    assert "6 components explain 85.1%\n" in example("ranking.py")
+    x = np.loadtxt(WINE, delimiter=",")[:, 1:]
+    variances, axes = (each[..., :-7:-1] for each in np.linalg.eigh(np.corrcoef(x.T)))
+    axes *= np.sign(axes[abs(axes).argmax(0), range(6)])
+    scores = (x - x.mean(0)) / x.std(0, ddof=1) @ axes @ variances / variances.sum()
+    ranking = pd.read_csv(tmp_path / "ranking.csv")
+    assert list(ranking["Sample"]) == [f"W{row + 1:03}" for row in np.argsort(-scores)]
+    np.testing.assert_allclose(ranking["Score"], np.sort(scores)[::-1], atol=1e-12)
 
 
 def test_clustering_finds_the_cultivars(example):

@@ -1,12 +1,24 @@
 """What a user with only NumPy and SciPy gets."""
 
+import inspect
 import subprocess
 import sys
+
+import pytest
 
 import matcompat
 from tests.support import ROOT
 
-OPTIONAL = ["pandas", "sklearn", "dask", "matio", "h5py", "python_calamine", "matplotlib"]
+OPTIONAL = [
+    "pandas",
+    "sklearn",
+    "dask",
+    "matio",
+    "h5py",
+    "python_calamine",
+    "openpyxl",
+    "matplotlib",
+]
 
 
 def run(code, folder):
@@ -41,5 +53,18 @@ except ImportError as error:
 
 def test_the_reference_names_every_public_name():
     reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-    assert [name for name in matcompat.__all__ if f"`{name}" not in reference] == []
+    assert [name for name in [*matcompat.__all__, "round"] if f"`{name}`" not in reference] == []
     assert set(matcompat.__all__) <= set(dir(matcompat))
+
+
+def test_a_star_import_leaves_pythons_round_alone(tmp_path):
+    assert run("from matcompat import *; print(round(2.5))", tmp_path) == "2\n"
+
+
+@pytest.mark.parametrize("name", [name for name in matcompat.__all__ if name.islower()] + ["round"])
+def test_help_is_readable(name):
+    function = getattr(matcompat, name)
+    assert inspect.isfunction(function)
+    assert len(str(inspect.signature(function))) < 260
+    for section in ("MATLAB: ", "Returns\n-------", "See Also\n--------"):
+        assert section in inspect.getdoc(function)

@@ -211,13 +211,12 @@ def _row_length(terms: Array, axis: int) -> int:
 
 def _sum_short_rows(terms: Array, axis: int) -> Array:
     """einsum also adds one row after another, and pays far less for each than a ufunc does."""
-    every = list(range(terms.ndim))
-    kept = [each for each in every if each != axis]
     holds_lanes = axis == 1 and terms.shape[2:3] == (LANES,) and terms.strides[1:3] == (32, 8)
     if holds_lanes and terms.dtype == DOUBLE and terms.flags.aligned and terms.shape[1] <= _LONGEST:
         # As one complex number, two lanes stay in registers, which is three times as fast.
         pairs = terms.swapaxes(2, -1).view(COMPLEX)
-        sums: Array = np.einsum(pairs, every, kept, order="C").view(DOUBLE)
+        sums: Array = np.einsum("br...->b...", pairs, order="C").view(DOUBLE)
         return sums.swapaxes(1, -1)[:, None]
-    sums = np.einsum(terms, every, kept, dtype=sum_dtype(terms), casting="unsafe")
-    return np.reshape(sums, reduced_shape(terms.shape, (axis,)))
+    rows = terms.swapaxes(0, axis)
+    totals: Array = np.einsum("r...->...", rows, dtype=sum_dtype(terms), casting="unsafe")
+    return totals[None].swapaxes(0, axis)
