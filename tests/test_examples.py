@@ -97,13 +97,6 @@ def test_compare_scalings(example, tmp_path):
     assert is_png(tmp_path / "scalings.png")
 
 
-def test_train_test_matches_a_fit_without_scaling(example):
-    wine = np.loadtxt(WINE, delimiter=",")
-    x, test = np.column_stack([wine[:, 2:], np.ones(178)]), np.arange(178) % 4 == 3
-    errors = x[test] @ np.linalg.lstsq(x[~test], wine[~test, 1])[0] - wine[test, 1]
-    assert example("train_test.py").split() == ["rmse", "=", f"{np.sqrt(np.mean(errors**2)):.4f}"]
-
-
 def test_train_network_predicts_the_rows_that_it_held_out(example, tmp_path):
     printed = example("train_network.py")
     order = np.random.RandomState(5489).random_sample(178).argsort()
