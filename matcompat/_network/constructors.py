@@ -17,7 +17,7 @@ from matcompat._network.edits import choose, set_steps, texts
 from matcompat._network.examples import read_examples, read_matrix, refuse_samples_in_rows
 from matcompat._network.functions import TRANSFER_FUNCTIONS, look_up
 from matcompat._network.layout import empty, new_fields, new_layer, places, resize
-from matcompat._network.network import Network, set_labels
+from matcompat._network.network import Network, network_of
 from matcompat._network.ports import fit_port
 from matcompat._network.sim import RowLabels
 from matcompat._network.starting_weights import initialise
@@ -58,7 +58,9 @@ def feedforwardnet(hidden_sizes: ArrayLike | None = 10, train_fcn: str = "trainl
     ['Hidden 1', 'Hidden 2', 'Output']
     """
     plots = ("ploterrhist", "plotregression")
-    return Network(_unconfigured("feedforwardnet", "Feed-Forward", hidden_sizes, train_fcn, plots))
+    return network_of(
+        _unconfigured("feedforwardnet", "Feed-Forward", hidden_sizes, train_fcn, plots)
+    )
 
 
 def fitnet(hidden_sizes: ArrayLike | None = 10, train_fcn: str = "trainlm") -> Network:
@@ -88,7 +90,7 @@ def fitnet(hidden_sizes: ArrayLike | None = 10, train_fcn: str = "trainlm") -> N
     'Function Fitting Neural Network'
     """
     plots = ("ploterrhist", "plotregression", "plotfit")
-    return Network(_unconfigured("fitnet", "Function Fitting", hidden_sizes, train_fcn, plots))
+    return network_of(_unconfigured("fitnet", "Function Fitting", hidden_sizes, train_fcn, plots))
 
 
 def patternnet(
@@ -136,7 +138,7 @@ def patternnet(
     net.layers[-1, 0].transferFcn = "softmax"
     net.outputs[0, -1].processParams[0, -1].ymin = 0
     rand(1, _DRAWS_OF_PATTERNNET)
-    return Network(net)
+    return network_of(net)
 
 
 def newff(p: ArrayLike, *args: Any) -> Network:
@@ -192,10 +194,7 @@ def newff(p: ArrayLike, *args: Any) -> Network:
             f"newff(minmax(p), sizes, TF, BTF, BLF, PF), got {len(args) + 1} arguments."
         )
     padded = [*args, *[None] * (most - len(args))]
-    fields, labels = _newff_of_ranges(p, *padded) if is_old_form else _newff_of_data(p, *padded)
-    net = Network(fields)
-    set_labels(net, labels)
-    return net
+    return _newff_of_ranges(p, *padded) if is_old_form else _newff_of_data(p, *padded)
 
 
 def _is_old_form(p: Any, second: Any, third: Any = None) -> bool:
@@ -206,10 +205,11 @@ def _is_old_form(p: Any, second: Any, third: Any = None) -> bool:
     return bool(are_sizes) and read_matrix("newff", "p", p).values.shape[1] == 2
 
 
-def _newff_of_ranges(p: Any, sizes: Any, *functions: Any) -> tuple[Struct, RowLabels]:
+def _newff_of_ranges(p: Any, sizes: Any, *functions: Any) -> Network:
     data = read_matrix("newff", "the input ranges", p)
     ranges = data.values.astype(DOUBLE)
-    if ranges.shape[1] != 2 or not len(ranges) or not (ranges[:, 0] <= ranges[:, 1]).all():
+    is_matrix = ranges.shape[1] == 2 and ranges.size and np.isfinite(ranges).all()
+    if not is_matrix or (ranges[:, 0] > ranges[:, 1]).any():
         raise ValueError(
             f"newff: the first argument is {size_text(ranges.shape)}, but before the layer sizes "
             "it must hold a row [min, max] for each input. Pass minmax(p), or call "
@@ -223,10 +223,10 @@ def _newff_of_ranges(p: Any, sizes: Any, *functions: Any) -> tuple[Struct, RowLa
     fit_port("newff", net.inputs[0, 0], ranges)
     resize(net)
     initialise("newff", net)
-    return net, RowLabels(None if data.labels[0] is None else list(data.labels[0]), None)
+    return network_of(net, RowLabels(None if data.labels[0] is None else [*data.labels[0]], None))
 
 
-def _newff_of_data(p: Any, t: Any, hidden: Any, *functions: Any) -> tuple[Struct, RowLabels]:
+def _newff_of_data(p: Any, t: Any, hidden: Any, *functions: Any) -> Network:
     examples = read_examples("newff", p, t)
     refuse_samples_in_rows("newff", examples)
     *common, input_steps, output_steps, divide_fcn = functions
@@ -239,17 +239,17 @@ def _newff_of_data(p: Any, t: Any, hidden: Any, *functions: Any) -> tuple[Struct
     set_steps("newff", "OPF", last, _STEPS if output_steps is None else output_steps)
     fit_to_examples("newff", net, examples)
     first.exampleInput, last.exampleOutput = examples.x.copy(), examples.t.copy()
-    return net, examples.labels
+    return network_of(net, examples.labels)
 
 
 def _newff_fields(
     layers: list[Struct], transfer_fcns: Any, train_fcn: Any, learn_fcn: Any, perform_fcn: Any
 ) -> Struct:
     names = texts(transfer_fcns)
-    if len(names) > len(layers) or isinstance(transfer_fcns, set):
+    if len(names) > len(layers):
         raise ValueError(
             f"newff: the network has {len(layers)} layer(s), but TF is {brief(transfer_fcns)}. "
-            "Pass a list with one transfer function for each layer, in square brackets."
+            "Pass one transfer function for each layer."
         )
     for layer, name in zip(layers, names, strict=False):
         look_up("newff", "an item of TF", name, TRANSFER_FUNCTIONS)

@@ -77,6 +77,11 @@ def set_steps(function: str, path: str, port: Struct, names: Any) -> None:
 
 def texts(value: Any) -> list[Any]:
     """Read one name, or a list or cell of names."""
+    if isinstance(value, set):
+        raise TypeError(
+            f"{brief(value)} is a Python set, which has no order. Write a cell of names with "
+            "square brackets, as in ['tansig', 'purelin']."
+        )
     return [] if is_default(value) else np.array(value, object).ravel().tolist()
 
 
@@ -123,8 +128,27 @@ def assign(net: Struct, path: Path, owner: Any, value: Any) -> None:
                 f"{_NAME}: {text} follows from the layers and the data, and cannot be set. "
                 "Give the layer sizes to the constructor, and the data to configure or train."
             )
+        case [
+            "layers" | "inputs" | "outputs" | "biases" | "inputWeights" | "layerWeights",
+            *rest,
+        ] if len(rest) < 2:
+            owner[key] = _like(owner[key], text, value)
+            resize(net)
         case _:
             owner[key] = copied(value)
+
+
+def _like(before: Any, path: str, value: Any) -> Any:
+    """A layer, input or weight may be replaced by another, and a cell of them by another."""
+    if isinstance(before, Struct):
+        if not isinstance(value, Struct) or value.keys() != before.keys():
+            raise TypeError(f"{_NAME}: {path} must be a struct with the fields that it has now.")
+    elif not isinstance(value, np.ndarray) or (value.shape, value.dtype) != (
+        before.shape,
+        before.dtype,
+    ):
+        raise TypeError(f"{_NAME}: {path} must keep its size. Set the fields of its items instead.")
+    return copied(value)
 
 
 def _is_derived(path: Path) -> bool:

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import size_text
 from matcompat._files.mat.values import Object
 from matcompat._network.edits import Path, assign, no_such_field, path_text, spelling_among
-from matcompat._network.layout import copied, is_complete, output_ports
+from matcompat._network.layout import copied, is_complete, output_ports, resize
 from matcompat._network.saved import open_network
 from matcompat._network.sim import NO_LABELS, RowLabels, sim
 from matcompat._network.snapshot import Snapshot
@@ -66,7 +66,8 @@ class Network(_Dotted):
 
     Field names work in any letter case. A cell counts from 0, and takes one index or two. No
     function changes the network that it is given, but `other = net` is a second name for the same
-    network, as always in Python: write `other = net.copy()`.
+    network, as always in Python: write `other = net.copy()`. `Network(s)` makes a network of a
+    struct that MATLAB saved as ``struct(net)``.
 
     See Also
     --------
@@ -86,7 +87,7 @@ class Network(_Dotted):
     __module__ = "matcompat"
 
     def __init__(self, fields: Any = (), /, **more_fields: Any) -> None:
-        super().__init__(fields, **more_fields)
+        vars(self).update(copied(Struct(fields, **more_fields)))
         object.__setattr__(self, "matlab_class", "network")
 
     def _place(self) -> tuple[Struct, Path, dict[str, Any]]:
@@ -152,20 +153,45 @@ class Subobject(_Dotted):
         return copied(_plain(self))
 
 
-class Cell(np.ndarray[Any, np.dtype[Any]]):
-    """A view of a cell, in which one index picks an item, as MATLAB's c{k} does.
-
-    Arrays that NumPy derives from it have no path, and behave as any object array does.
-    """
+class _ArrayView(np.ndarray[Any, np.dtype[Any]]):
+    """Arrays that NumPy derives from a view have no path, and behave as any array does."""
 
     _net: Struct | None = None
     _path: Path | None = None
 
     @classmethod
     def of(cls, items: Any, net: Struct | None = None, path: Path = ()) -> Self:
-        cell: Self = items.view(cls)
-        cell._net, cell._path = net, path
-        return cell
+        view: Self = items.view(cls)
+        vars(view).update(_net=net, _path=path)
+        return view
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else np.asarray(array)
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
+
+    def __reduce__(self) -> Any:
+        return np.asarray(self).__reduce__()
+
+
+class Connections(_ArrayView):
+    """A view of flags such as `layerConnect`. Setting one adds or removes its weights."""
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        np.asarray(self)[index] = value
+        if self._net is not None and is_complete(self._net):
+            resize(self._net)
+
+
+class Cell(_ArrayView):
+    """A view of a cell, in which one index picks an item, as MATLAB's c{k} does."""
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if self._path and not hasattr(self, name):
+            cell = path_text(self._path)
+            raise AttributeError(f"{cell} is a cell. Pick an item, as in {cell}[0].{name} = ...")
+        super().__setattr__(name, value)
 
     def __getitem__(self, index: Any) -> Any:
         position = self._position(index)
@@ -183,12 +209,6 @@ class Cell(np.ndarray[Any, np.dtype[Any]]):
 
     def __iter__(self) -> Iterator[Any]:
         return map(self.__getitem__, range(len(self) if self._path is None else self.size))
-
-    def __repr__(self) -> str:
-        return repr(np.asarray(self))
-
-    def __reduce__(self) -> Any:
-        return np.asarray(self).__reduce__()
 
     def _position(self, index: Any) -> tuple[int, int] | None:
         """Return the row and column of the one item that `index` picks, if it picks one."""
@@ -218,6 +238,8 @@ def _view(net: Struct, path: Path, value: Any) -> Any:
         return value
     if type(value) is np.ndarray and value.dtype.kind == "O" and value.ndim == 2:
         return Cell.of(value, net, path)
+    if type(value) is np.ndarray and len(path) == 1 and path[0].endswith("Connect"):
+        return Connections.of(value, net, path)
     value = unwrapped(value)
     if not isinstance(value, Struct) or value.matlab_class != "struct":
         return value
@@ -230,7 +252,7 @@ def _view(net: Struct, path: Path, value: Any) -> Any:
 def _plain(value: Any) -> Any:
     if isinstance(value, Subobject):
         return Struct.of_class("struct", vars(value))
-    return np.asarray(value) if isinstance(value, Cell) else value
+    return np.asarray(value) if isinstance(value, _ArrayView) else value
 
 
 def _fields_of(net: Struct) -> Struct:
@@ -253,8 +275,15 @@ def complete_fields(function: str, net: Any) -> Struct:
 def editable_copy(function: str, net: Any) -> tuple[Network, Struct]:
     """Return a copy of the network, and its fields to change."""
     fields = complete_fields(function, net)
-    twin = net.copy() if isinstance(net, Network) else Network(copied(fields))
+    twin = net.copy() if isinstance(net, Network) else Network(fields)
     return twin, _fields_of(twin)
+
+
+def network_of(fields: Struct, labels: RowLabels = NO_LABELS) -> Network:
+    """Wrap new fields without copying them."""
+    net = Network.of_class("network", vars(fields))
+    set_labels(net, labels)
+    return net
 
 
 def set_labels(net: Network, labels: RowLabels) -> None:

@@ -60,3 +60,27 @@ def network(inputs, iw, lw, biases, transfers, outputs):
 def one_layer(weights, transfer="purelin"):
     rows, columns = np.shape(weights)
     return network([port(columns)], {(0, 0): weights}, {}, {}, [transfer], {0: port(rows)})
+
+
+def wave(samples=40):
+    """Two inputs and one target that a small network can learn."""
+    x = np.random.default_rng(0).uniform(-3, 5, (2, samples))
+    return x, 10 * np.sin(x[:1]) + x[1:] + 50
+
+
+def outline(value, path="net"):
+    """Every part of a value by its path, as (class, size, contents)."""
+    if isinstance(value, Struct):
+        found = {path: (value.matlab_class, (1, 1), list(value))}
+        for name, item in value.items():
+            found |= outline(item, f"{path}.{name}")
+        return found
+    if isinstance(value, str):
+        return {path: ("char", (1, len(value)), value)}
+    array = np.atleast_2d(np.asarray(value))
+    if array.dtype != object:
+        return {path: (array.dtype.name, array.shape, array.tobytes())}
+    found = {path: ("cell", array.shape, None)}
+    for position, item in np.ndenumerate(array):
+        found |= outline(item, f"{path}{list(position)}")
+    return found

@@ -7,7 +7,7 @@ milliseconds whenever another program holds a core.
 import functools
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from matcompat._engine.threads import map_on_threads, no_more_threads
@@ -19,10 +19,9 @@ _MOST_TASKS = 8
 # With more weights than this, the matrices are large enough for the threads of BLAS.
 _FEW_WEIGHTS = 1000
 
-# The limit holds for the whole process, so the last of several concurrent runs lifts it.
-_lock = threading.Lock()
-_limit = ExitStack()
-_runs = 0
+# The limit holds for the whole process. A second run at once would take it for the usual setting,
+# and might restore it last.
+_limiting_blas = threading.Lock()
 
 
 def share_out(
@@ -43,29 +42,19 @@ def has_few_weights(count: int) -> bool:
 @contextmanager
 def one_kind_of_threads(weights: int) -> Iterator[None]:
     """Allow either our threads or those of BLAS, since together they get in each other's way."""
-    global _runs
-    blas = _blas() if has_few_weights(weights) else None
-    if blas is None:
+    if not has_few_weights(weights) or not _limiting_blas.acquire(blocking=False):
         with no_more_threads():
             yield
         return
-    with _lock:
-        if not _runs:
-            _limit.enter_context(blas.limit(limits=1))
-        _runs += 1
     try:
-        yield
+        with _blas().limit(limits=1):
+            yield
     finally:
-        with _lock:
-            _runs -= 1
-            if not _runs:
-                _limit.close()
+        _limiting_blas.release()
 
 
 @functools.cache
 def _blas() -> Any:
-    try:
-        from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
-    except ImportError:
-        return None
+    from threadpoolctl import ThreadpoolController
+
     return ThreadpoolController().select(user_api="blas")
