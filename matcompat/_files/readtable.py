@@ -77,11 +77,13 @@ def readtable(filename: str | os.PathLike[str], *pairs: Any, **options: Any) -> 
     if "ReadVariableNames" in given:
         reading = reading._replace(has_names=flag("readtable", given, "ReadVariableNames", True))
     with source:
-        headings, columns = _headings_and_columns(source, reading)
+        headings, columns = _headings_and_columns(source, reading, not _keeps_dates_as_text(given))
         return _frame(headings, columns, given)
 
 
-def _headings_and_columns(source: Source, options: ReadOptions) -> tuple[list[str], list[Array]]:
+def _headings_and_columns(
+    source: Source, options: ReadOptions, with_dates: bool
+) -> tuple[list[str], list[Array]]:
     from matcompat._files.tables.variables import LEAST_FOR_PANDAS, variables_of
 
     if options == _DEFAULTS and os.path.getsize(source.path) < LEAST_FOR_PANDAS:
@@ -90,7 +92,7 @@ def _headings_and_columns(source: Source, options: ReadOptions) -> tuple[list[st
             headings = [name.strip().strip('"').strip() for name in plain.names]
             return headings or [""] * plain.matrix.shape[1], list(plain.matrix.T)
     table = find_table(source, options)
-    columns = variables_of(table)
+    columns = variables_of(table, with_dates=with_dates)
     if not columns:
         raise UnreadableError("It holds no table in the part that was asked for.")
     written = None if options.has_names is False else table.headings_for(len(columns))
@@ -134,8 +136,7 @@ def _typed(name: str, column: Array, given: Mapping[str, Any]) -> Array:
     if column.dtype != object:
         return column
     locale = str(given.get("DateLocale", "en_US"))
-    keeps_text = choice("readtable", given, "DatetimeType", ("datetime", "text")) == "text"
-    times = None if keeps_text else times_in(column, day_first=locale != "en_US")
+    times = None if _keeps_dates_as_text(given) else times_in(column, day_first=locale != "en_US")
     if times is None:
         is_string = choice("readtable", given, "TextType", ("char", "string")) == "string"
         return column.astype("T") if is_string else column
@@ -145,6 +146,10 @@ def _typed(name: str, column: Array, given: Mapping[str, Any]) -> Array:
             "first. Pass 'DateLocale', 'en_US' for the month first, or 'en_GB' for the day."
         )
     return times.values
+
+
+def _keeps_dates_as_text(given: Mapping[str, Any]) -> bool:
+    return choice("readtable", given, "DatetimeType", ("datetime", "text")) == "text"
 
 
 def _row_names(column: Array) -> list[str]:

@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from matcompat import load, readmatrix, save
+from matcompat import load, readmatrix, readtable, save
+from tests.benchmarks.text_files import untidy_files
 from tests.benchmarks.timing import Case
 
 
@@ -25,3 +26,15 @@ def cases(folder):
     (folder / "large.csv").write_bytes(10 * (folder / "small.csv").read_bytes())
     yield _case("load, text", "200 MB", lambda size: load(folder / f"{size}.csv"))
     yield _case("readmatrix", "200 MB", lambda size: readmatrix(folder / f"{size}.csv"))
+
+    for name, path, _ in untidy_files(folder, x[:100_000, :12]):
+        header, _, body = path.read_bytes().partition(b"\n")
+        paths = {"small": path, "large": folder / "large.csv"}
+        paths["large"].write_bytes(header + b"\n" + 10 * body)
+        data = f"{len(body) // 100_000} MB, {name}"
+        for read in (readmatrix, readtable):
+            yield _case(read.__name__, data, partial(_read_sized, read, paths))
+
+
+def _read_sized(read, paths, size):
+    return read(paths[size])

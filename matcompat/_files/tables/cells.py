@@ -37,6 +37,7 @@ _QUANTITY = (
     rf"|\(?[+-]?{_DIGITS} ?(?:[+-] ?{_DIGITS}[ij]\)?|(?:±|\+/-).*))"
 )
 _LONGEST_QUANTITY = 50
+_is_usual_number = re.compile(r"-?[0-9]+(?:[.,][0-9]+)?").fullmatch
 
 
 def kind_of(cell: object) -> Kind:
@@ -49,7 +50,7 @@ def kind_of(cell: object) -> Kind:
     """
     if not isinstance(cell, str):
         return "number" if isinstance(cell, int | float) else "word"
-    if cell.removeprefix("-").replace(".", "", 1).isdecimal():
+    if _is_usual_number(cell):
         return "number"
     cell = tidy(cell)
     if not cell:

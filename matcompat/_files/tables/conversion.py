@@ -26,6 +26,7 @@ from matcompat._files.tables.options import ReadOptions
 from matcompat._files.tables.source import ENCODING_ADVICE
 
 _MOST_EMPTY_CELLS = 100_000_000
+_MAY_BE_NUMBER = r"\n[ \t+-]*+(?:[\d.][\d.,' ]*+(?:[eEdD][+-]?\d++)?|[iI][nN][fF]\w*+)[ \t]*+\n"
 _SWAP_SIGNS = str.maketrans(",._", ".,?")
 
 
@@ -69,8 +70,7 @@ class Converter:
     def column_of_labels(self, cells: list[str]) -> Array | float:
         """Convert a column that is expected to hold no number, without a step for each cell."""
         joined = "\n".join(["", *cells, ""])
-        numbers = r"\n[^\w\n]*+(?:\d[^\w\n:/-]*+)*+(?:[eEdD][+-]?\d++|(?i:inf\w*+))?[^\w\n]*+\n"
-        if self._options.trim or re.search(numbers, joined):
+        if self._options.trim or re.search(_MAY_BE_NUMBER, tidy(f"x{joined}x")):
             return self._values(cells)[0]
         return np.nan
 

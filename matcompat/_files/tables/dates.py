@@ -1,7 +1,7 @@
 """A column of text as dates or durations, if all of it is written one way. This needs pandas."""
 
 import re
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,9 +10,10 @@ from matcompat._arrays import Array
 from matcompat._files.mat.objects.times import marked
 from matcompat._files.tables.cells import kind_of
 
+_ISO_DATE = r"\d{4}-\d\d?-\d\d?"
 # What a date looks like, and the formats that it may have, in MATLAB's letters.
 _DATES = {
-    r"\d{4}-\d\d?-\d\d?": ["yyyy-MM-dd"],
+    _ISO_DATE: ["yyyy-MM-dd"],
     r"\d{4}/\d\d?/\d\d?": ["yyyy/MM/dd"],
     r"\d\d?/\d\d?/\d{4}": ["MM/dd/yyyy", "dd/MM/yyyy"],
     r"\d\d?-\d\d?-\d{4}": ["MM-dd-yyyy", "dd-MM-yyyy"],
@@ -47,6 +48,22 @@ def times_in(texts: Array, *, day_first: bool) -> Times | None:
     return None
 
 
+def iso_format(sample: list[str]) -> str | None:
+    """Return the format of dates such as 2024-01-31 09:30, which pandas converts as it reads."""
+    found = re.fullmatch(_ISO_DATE + _TIME, max(sample, key=len).strip())
+    return "yyyy-MM-dd" + _time_format(found) if found and not found["half"] else None
+
+
+def with_format(dates: Any, format: Any) -> Array | None:
+    """Return a Series of dates as an array, unless the format would hide a part of one."""
+    if not isinstance(dates.dtype, np.dtype) or dates.dtype.kind != "M":
+        return None
+    values = _in_finest_unit(pd.DatetimeIndex(dates))
+    seconds = {"d": 86400, "m": 60, "s": 1, "S": 0.1 ** format.count("S")}[format[-1]]
+    rest = (values - np.datetime64(0, "D")) % np.timedelta64(max(1, round(seconds * 1e9)), "ns")
+    return None if (rest > np.timedelta64(0)).any() else marked(values, format=format)
+
+
 def _dates(texts: Array, date_formats: list[str], time_format: str) -> Times | None:
     readings = []
     for date in date_formats:
@@ -71,6 +88,11 @@ def _parsed(texts: Array, format: str) -> Array:
     if not isinstance(index, pd.DatetimeIndex) or index.tz is not None:
         # Some of them name a time zone.
         return np.full(len(texts), "NaT", "M8[ns]")
+    return _in_finest_unit(index)
+
+
+def _in_finest_unit(index: Any) -> Array:
+    """Choose the unit as `load` does: nanoseconds if every date fits, and else microseconds."""
     try:
         index = index.as_unit("ns")
     except pd.errors.OutOfBoundsDatetime:

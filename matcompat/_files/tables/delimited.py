@@ -8,7 +8,7 @@ from functools import cached_property
 from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
 from matcompat._files.tables.bulk import BlockParser
-from matcompat._files.tables.cells import Row, filled_width
+from matcompat._files.tables.cells import UNDECODED, Row, filled_width
 from matcompat._files.tables.layout import Columns, Layout, count_notes, find_layout, is_comment
 from matcompat._files.tables.notation import find_decimal
 from matcompat._files.tables.options import BLANKS, ReadOptions
@@ -42,6 +42,9 @@ class TextTable(Table):
         self.start = _start_of_row(self.text, layout.first_row)
         self.stop = len(self.text) if options.area.bottom else self._start_of_notes(columns)
 
+        self.has_undecoded = UNDECODED in written
+        self.is_as_written = self.text is written and not self.text[self.stop :].strip("\n")
+
         self._lines = _sample(self.text, self.start, self.stop)
         sample = _split_each(self._lines, self.separator)
         self.sample = [cells for cells in sample if not columns.is_comment_among_data(cells)]
@@ -56,9 +59,12 @@ class TextTable(Table):
         """Decide from the sample where that is safe, and else from every cell."""
         if self.options.decimal:
             return self.options.decimal
+        if self.separator == "," and '"' not in self.text:
+            return "."
         evidence = (self.layout.columns, self.options, self.separator)
         with suppress(UnreadableError):
-            decimal = find_decimal(enumerate(self.sample), *evidence)
+            decimal = find_decimal(enumerate(self.sample[:: len(self.sample) // 5 + 1]), *evidence)
+            decimal = decimal or find_decimal(enumerate(self.sample), *evidence)
             if decimal or not self._may_have_commas_in_numbers():
                 return decimal or "."
         rows = split_rows(lines_of(self.text, self.start, self.stop), *self._from_first_row)
@@ -153,7 +159,7 @@ def separated(text: str, options: ReadOptions) -> tuple[str, str, str, list[str]
         text, delimiters = text[announced.end() :], delimiters or (announced[1],)
     top = options.area.top or 1
     lines = _sample(text, _start_of_row(text, top), len(text))
-    delimiters = delimiters or (find_delimiter(lines, options.marks),)
+    delimiters = delimiters or (find_delimiter(_fewer(lines), options.marks),)
     changed, separator = with_one_delimiter(text, delimiters, options.repeated_delimiters)
     if ";" not in delimiters and any(re.match(r"\d;", line[-2:]) for line in lines):
         # Rows copied from MATLAB code end in a semicolon.
@@ -186,6 +192,11 @@ def _whole_records(blocks: Iterator[str]) -> Iterator[str]:
             held.clear()
     if held:
         yield "\n".join(held)
+
+
+def _fewer(lines: list[str]) -> list[str]:
+    """Thin out a sample, but keep its last lines: a short table may follow a long preface."""
+    return lines if len(lines) < 12 else lines[1:-3:4] + lines[-3:]
 
 
 def _start_of_row(text: str, row: int) -> int:

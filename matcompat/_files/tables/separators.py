@@ -91,12 +91,15 @@ def _vote_of(line: str) -> tuple[str, int]:
     """Return the delimiter that one line speaks for, and how loudly."""
     # A row that was copied from MATLAB code ends in a semicolon.
     line = line.removesuffix(";") if line.count(";") == 1 and not is_number(line[:-1]) else line
-    readings = {sign: _numbers_in(line, sign) for sign in _SIGNS if sign in line}
+    readings = {}
+    for sign in filter(line.__contains__, _SIGNS):
+        readings[sign] = _numbers_in(line, sign)
+        if len(readings[sign]) > line.count(sign):
+            return sign, _VOTES_PER_NUMBER * len(readings[sign])
     best = max(readings, key=lambda sign: _digits(readings[sign]), default=BLANKS)
     numbers = readings.get(best, [])
-    is_clear = len(numbers) > line.count(best)
     # In '1,5 2,5' and in '1 2<tab>3', blanks are what separates.
-    if numbers and (is_clear or not any(map(is_several_numbers, line.split(best)))):
+    if numbers and not any(map(is_several_numbers, set(line.split(best)).difference(numbers))):
         return best, _VOTES_PER_NUMBER * len(numbers)
     between_blanks = _numbers_in(line, BLANKS)
     if numbers and _digits(numbers) + (best != ",") > _digits(between_blanks):

@@ -56,7 +56,7 @@ class Source(NamedTuple):
             raise UnreadableError("The file is empty.")
         if "\0" in text:
             raise UnreadableError(
-                f"It is a binary file, or text in another encoding than {encoding}. "
+                f"It holds a NUL character, so it is a binary file, or text in another encoding than {encoding}. "
                 "For a spreadsheet, pass readmatrix 'FileType', 'spreadsheet'. "
                 f"For text: {ENCODING_ADVICE}"
             )

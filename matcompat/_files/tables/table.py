@@ -47,6 +47,7 @@ class Table(ABC):
     sheet: str | None = None
     sheet_names: Sequence[str] = ()
     header_text = ""
+    has_undecoded = False
     # Rows from all over the data, the last one included.
     sample: list[list[Any]]
 
@@ -141,7 +142,7 @@ class Table(ABC):
 
     def check_decoded(self, texts: Iterable[Any]) -> None:
         """Refuse to hand on text that the file's encoding did not decode."""
-        if self.encoding is None:
+        if not self.has_undecoded:
             return
         for text in texts:
             if UNDECODED in text:

@@ -1,6 +1,8 @@
-"""A table's columns as doubles or as text, for readtable. This needs pandas."""
+"""A table's columns as doubles, logicals, dates or text, for readtable. This needs pandas."""
 
 import io
+import os
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,106 +11,116 @@ import pandas as pd
 from matcompat._arrays import Array
 from matcompat._files.tables.bulk import markers_in
 from matcompat._files.tables.cells import is_number, kind_of, text_of
+from matcompat._files.tables.dates import iso_format, with_format
 from matcompat._files.tables.delimited import TextTable
 from matcompat._files.tables.options import BLANKS
 from matcompat._files.tables.table import Table
 
 # Below this, pandas takes longer to start than NumPy takes to finish.
-LEAST_FOR_PANDAS = 1 << 16
+LEAST_FOR_PANDAS = 1 << 15
 
 _USUAL_MARKERS = ("", "NaN", "nan", "NA", "N/A", "#N/A", "NULL", "null")
-_CELLS_CHECKED = 100
-# Older parsers may miss the last bit, unless they are asked not to.
+_CELLS_CHECKED = 50
+# Older parsers may miss the last bit unless they are asked not to, and always take a decimal point.
 _IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 _PRECISION = {} if _IS_EXACT else {"float_precision": "round_trip"}
 
 
-def variables_of(table: Table) -> list[Array]:
-    """Return each column as doubles, as logicals, or as an object array of str."""
-    if isinstance(table, TextTable) and (columns := _parsed_by_pandas(table)):
-        return columns
-    matrix = table.matrix
-    columns = list(matrix.T)
+def variables_of(table: Table, *, with_dates: bool) -> list[Array]:
+    """Text is an object array of str. Dates are text too, unless it was quick to convert them."""
+    if isinstance(table, TextTable) and _suits_pandas(table):
+        columns = _parsed_by_pandas(table, with_dates)
+        if columns:
+            return columns
+    columns = list(table.matrix.T)
     wanted = [index for index, is_numeric in enumerate(table.is_numeric) if not is_numeric]
     for index, cells in zip(wanted, table.cells(wanted), strict=True):
         columns[index] = _stripped(cells if table.sheet is None else map(text_of, cells))
-    for row in table.sample[:1]:
-        logical = [
-            i for i, cell in enumerate(row[table.options.area.columns]) if type(cell) is bool
-        ]
-        for index, cells in zip(logical, table.cells(logical), strict=True):
-            if set(map(type, cells)) == {bool}:
-                columns[index] = np.array(cells)
+    first = table.sample[0][table.options.area.columns] if table.sample else []
+    logical = [index for index, cell in enumerate(first) if type(cell) is bool]
+    for index, cells in zip(logical, table.cells(logical), strict=True):
+        if set(map(type, cells)) == {bool}:
+            columns[index] = np.array(cells)
     return columns
 
 
-def _parsed_by_pandas(table: TextTable) -> list[Array] | None:
-    """Hand a large file to pandas. Return None unless the reader's rules would give the same."""
-    options, columns = table.options, table.layout.columns
-    if table.stop - table.start < LEAST_FOR_PANDAS or not table.is_regular:
-        return None
-    body = table.text[table.start : table.stop]
-    if (
-        options.missing
-        or options.trim
-        or (table.decimal == "," and not _has_only_commas(table, body))
-    ):
-        return None
+def _suits_pandas(table: TextTable) -> bool:
+    if table.stop - table.start < LEAST_FOR_PANDAS or not table.is_regular or not table.sample:
+        return False
+    if table.options.missing or table.options.trim or table.decimal == table.separator:
+        return False
     count = len(table.sample[0])
-    if count < columns.width or (count == 1 and '"' in body):
-        return None
-    numeric = [index for index in range(count) if _has_numbers(table, index)]
+    has_foreign_points = table.decimal == "," and not _IS_EXACT and "." in table.text
+    # To pandas, a lone "" is an empty line.
+    has_lone_quotes = count == 1 and '"' in table.text
+    return count >= table.layout.columns.width and not has_foreign_points and not has_lone_quotes
+
+
+def _parsed_by_pandas(table: TextTable, with_dates: bool) -> list[Array] | None:
+    """Return None unless the result is what the reader's rules give."""
+    count = len(table.sample[0])
+    sample = [[cells[i] for cells in table.sample if i < len(cells)] for i in range(count)]
+    columns = table.layout.columns
+    numeric = [
+        i for i in range(count) if columns.holds_numbers(i) and any(map(is_number, sample[i]))
+    ]
+    formats = {i: iso_format(sample[i]) for i in columns.labels if with_dates}
+    dates = [index for index, format in formats.items() if format]
     markers = [*_USUAL_MARKERS, *markers_in(table.sample, columns)]
     try:
         frame = pd.read_csv(
-            io.BytesIO(body.encode()),
+            **_input_for_pandas(table),
             sep=r"\s+" if table.separator == BLANKS else table.separator,
             decimal=table.decimal,
             header=None,
-            dtype=dict.fromkeys(range(count), object) | dict.fromkeys(numeric, float),
-            na_values=dict.fromkeys(numeric, markers),
+            dtype={i: float if i in numeric else object for i in range(count) if i not in dates},
+            na_values=dict.fromkeys([*numeric, *dates], markers),
             keep_default_na=False,
-            skipinitialspace=True,
+            skipinitialspace='"' in table.text and ' "' in table.text,
+            **({"parse_dates": dates, "date_format": "ISO8601"} if dates else {}),
             **_PRECISION,
         )
     except ValueError:
         return None
-    found = [column.to_numpy() for _, column in frame.items()]
-    found = [_stripped(column) if column.dtype == object else column for column in found]
-    return _as_the_rules_read(table, found, markers)
-
-
-def _as_the_rules_read(
-    table: TextTable, found: list[Array], markers: list[str]
-) -> list[Array] | None:
-    has_words = any(kind_of(marker) == "word" for marker in markers)
-    is_empty_row = np.ones(len(found[0]), bool)
-    for index, column in enumerate(found):
-        is_text = column.dtype == object
-        if is_text and any(map(is_number, column[:: len(column) // _CELLS_CHECKED + 1])):
+    found = []
+    for index, series in frame.items():
+        column = with_format(series, formats[index]) if index in dates else series.to_numpy()
+        if column is None or (column := _checked(table, index, column, markers)) is None:
             return None
-        if is_text and index not in table.layout.columns.labels:
-            if set(column) - {""}:
-                return None
-            column = found[index] = np.full(len(column), np.nan)
-        if not is_text and has_words and 2 * np.isnan(column).sum() > len(column):
-            return None
-        if is_empty_row.any():
-            is_empty_row &= _gaps(column)
-    if is_empty_row.any() or (table.separator == BLANKS and _gaps(found[-1]).any()):
-        return None
-    chosen = found[table.options.area.columns]
-    return chosen[: table.least_width] if len(chosen) >= table.least_width else None
+        found.append(column)
+    chosen = found[table.options.area.columns][: table.least_width]
+    return chosen if len(chosen) == table.least_width and _has_whole_rows(table, found) else None
 
 
-def _has_numbers(table: TextTable, index: int) -> bool:
-    cells = (cells[index] for cells in table.sample if index < len(cells))
-    return table.layout.columns.holds_numbers(index) and any(map(is_number, cells))
+def _input_for_pandas(table: TextTable) -> dict[str, Any]:
+    """Name the file itself where that is the same, since pandas may then use several threads."""
+    is_same = table.is_as_written and table.encoding == "utf-8" and not table.has_undecoded
+    if is_same and '"' not in table.header_text and os.path.isfile(path := table.source.path):
+        return {"filepath_or_buffer": path, "skiprows": table.header_lines, "compression": None}
+    return {"filepath_or_buffer": io.BytesIO(table.text[table.start : table.stop].encode())}
 
 
-def _has_only_commas(table: TextTable, body: str) -> bool:
-    """Older parsers also take a point for the decimal separator, where it groups thousands."""
-    return table.separator != "," and (_IS_EXACT or "." not in body)
+def _checked(table: TextTable, index: int, column: Array, markers: list[str]) -> Array | None:
+    """Return a column if all its cells bear out what the sample said of it."""
+    if column.dtype == float and any(
+        kind_of(text) == "word" for text in markers[len(_USUAL_MARKERS) :]
+    ):
+        return column if 2 * np.isnan(column).sum() <= len(column) else None
+    if column.dtype != object:
+        return column
+    column = _stripped(column.tolist())
+    if index not in table.layout.columns.labels:
+        return None if column.any() else np.full(len(column), np.nan)
+    some = column[:: len(column) // _CELLS_CHECKED + 1]
+    return None if 4 * sum(map(is_number, some)) > len(some) or "\x1a" in column[-1] else column
+
+
+def _has_whole_rows(table: TextTable, columns: list[Array]) -> bool:
+    """Tell whether no row is empty and, between blanks, none is short."""
+    empty_rows = np.arange(len(columns[0]))
+    for column in sorted(columns, key=lambda column: column.dtype == object):
+        empty_rows = empty_rows[_gaps(column[empty_rows])]
+    return not empty_rows.size and not (table.separator == BLANKS and _gaps(columns[-1]).any())
 
 
 def _gaps(column: Array) -> Array:
@@ -116,5 +128,5 @@ def _gaps(column: Array) -> Array:
     return gaps
 
 
-def _stripped(texts: Any) -> Array:
-    return np.array(list(map(str.strip, texts)), object)
+def _stripped(texts: Iterable[str]) -> Array:
+    return np.fromiter(map(str.strip, texts), object)
