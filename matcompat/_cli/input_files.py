@@ -1,7 +1,9 @@
 """Open the command's input: a text file, a sheet, or a matrix in a MAT-file."""
 
 import datetime
+import re
 from argparse import Namespace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,10 @@ from matcompat._cli.mat_variables import is_mat, table_in_mat
 from matcompat._cli.samples import InputTable, Label, Notes, columns_text, label_of_texts
 from matcompat._files.tables.reader import read_table
 from matcompat._files.tables.table import Table
+
+# Leading zeros, unlike a month's one, or more digits than a double is sure to hold.
+_ID = re.compile(r" *(0\d{2,}|\d{16,}) *")
+_ROWS_SEARCHED_FOR_IDS = 100
 
 
 def read_input(args: Namespace, notes: Notes) -> InputTable:
@@ -60,12 +66,17 @@ def _option_value(name: str, text: str) -> Any:
 
 
 def _is_numeric(table: Table) -> list[bool]:
-    """A sheet's TRUE and FALSE read as 1 and 0, but they are no more numbers than in text."""
+    """Ids and a sheet's logicals read as numbers, but they are not there to be scaled."""
     is_numeric = list(table.is_numeric)
-    if table.sheet is not None:
-        binary = np.flatnonzero(~((table.matrix < 0) | (table.matrix > 1)).any(axis=0)).tolist()
-        for position, cells in zip(binary, table.cells(binary), strict=True):
-            is_numeric[position] &= bool not in set(map(type, cells))
+    if table.options.trim:
+        return is_numeric
+    top = table.matrix[:_ROWS_SEARCHED_FOR_IDS]
+    whole = np.flatnonzero(~(np.floor(top) < top).any(axis=0)).tolist()
+    for _, cells in islice(table.rows(), len(top) if whole else 0):
+        for at in whole:
+            cell = cells[at] if at < len(cells) else ""
+            if isinstance(cell, bool) or (isinstance(cell, str) and _ID.fullmatch(cell)):
+                is_numeric[at] = False
     return is_numeric
 
 

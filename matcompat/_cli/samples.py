@@ -28,7 +28,7 @@ class InputTable(NamedTuple):
 
     matrix: Array
     names: list[str] | None
-    # Whether a column has no more words than numbers. An empty one has not.
+    # False for a column of words, dates or ids. An empty column may be one of numbers.
     is_numeric: list[bool]
     # These two take positions, from 0. The second tells which text in those columns became NaN.
     labels: Callable[[list[int]], list[Label]]

@@ -99,5 +99,5 @@ def _command_cases(folder):
         _mixed(rows).to_csv(source, index=False, float_format="%.6g")
         run = python("-m", "matcompat", "zscore", source, "--label-column=id", "-o", ours)
         peers = {"pandas script": python("-c", SCRIPT, source, theirs)}
-        data = f"{rows:,}×12 with text and times, to {suffix}"
+        data = f"{rows:,}×12 with ids and times, to {suffix}"
         yield Case("matcompat zscore", data, run, peers, _same_table(ours, theirs), traced=False)

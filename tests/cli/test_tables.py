@@ -69,6 +69,13 @@ def test_any_labels_in_any_place_survive_a_mat_file(run, labels, order):
     assert list(csv.reader(io.StringIO(run("reverse a.mat --settings a.mat").out))) == rows
 
 
+def test_ids_pass_through_by_themselves_and_months_do_not(run):
+    write("a.csv", "zip,card,month,x\n10115,9007199254740993,01,1e20\n01067,5,11,0\n")
+    expected = "zip,card,month,x\n10115,9007199254740993,-1,1\n01067,5,1,-1\n"
+    assert run("mapminmax a.csv").out == expected
+    assert run("mapminmax a.csv --read TrimNonNumeric true").out.endswith("\n-1,-1,1,-1\n")
+
+
 def test_a_file_without_a_header(run):
     iris = "5,1,Iris-setosa,2\n7,2,Iris-versicolor,4\n6,3,Iris-virginica,6\n"
     write("iris.data", iris + "\n")
