@@ -60,12 +60,11 @@ class GuardedFile:
 
 
 def members(group: Item) -> list[bytes]:
-    """The names in a group, without links that may lead out of the file."""
-    names: list[bytes] = []
-    group.links.iterate(
-        lambda name, link: names.append(name) if link.type == h5l.TYPE_HARD else None, info=True
-    )
-    return names
+    links: dict[bytes, int] = {}
+    group.links.iterate(lambda name, link: links.update({name: link.type}), info=True)
+    if set(links.values()) - {h5l.TYPE_HARD}:
+        raise damaged("it has a link, which may lead out of the file")
+    return list(links)
 
 
 def target(reference: Any, file: Item) -> Item:
@@ -91,18 +90,18 @@ def attribute_names(item: Item) -> list[bytes]:
 
 def read_attribute(item: Item, name: bytes) -> Array:
     attribute = h5a.open(item, name)
-    values = np.empty(attribute.shape, attribute.dtype)
+    values = np.empty(attribute.shape, _checked_dtype(attribute.get_type()))
     attribute.read(values, h5t.py_create(values.dtype))
-    return values.reshape(-1)
+    return values
 
 
 def read_dataset(dataset: Item, file_size: int) -> Array:
     """HDF5 would give zeros for data that is missing, and follow a name to another file."""
     stored_type, plan = dataset.get_type(), dataset.get_create_plist()
-    shape, dtype = dataset.shape, stored_type.dtype
-    if dtype.itemsize != stored_type.get_size() or plan.get_external_count():
-        raise damaged("a dataset is of no known type")
-    size = math.prod(shape) * dtype.itemsize
+    shape, dtype = dataset.shape, _checked_dtype(stored_type)
+    if plan.get_external_count():
+        raise damaged("an array names another file")
+    size = math.prod(shape) * stored_type.get_size()
     if plan.get_layout() != h5d.CHUNKED:
         if not size == dataset.get_storage_size() <= file_size:
             raise overstated()
@@ -135,6 +134,20 @@ def read_dataset(dataset: Item, file_size: int) -> Array:
 
     map_on_threads(read_chunk, len(chunks))
     return _read_by_hdf5(dataset, array, stored_type) if dtype.hasobject else array
+
+
+def _checked_dtype(stored_type: Any) -> np.dtype[Any]:
+    dtype: np.dtype[Any] = stored_type.dtype
+    if stored_type.get_class() == h5t.VLEN:
+        # HDF5 crashes on a list of an unknown kind, which shows only in this byte of its type.
+        is_sound = stored_type.encode()[3] == 0 and stored_type.get_super().get_size() == 1
+    else:
+        is_sound = dtype.itemsize == stored_type.get_size() and not (
+            dtype.names and dtype.hasobject
+        )
+    if not is_sound:
+        raise damaged("data is of no known type")
+    return dtype
 
 
 def _read_by_hdf5(dataset: Item, array: Array, stored_type: Any) -> Array:
@@ -174,7 +187,7 @@ def write_attribute(item: Item, name: bytes, value: Array) -> None:
 
 
 def write_dataset(
-    parent: Item, name: bytes, array: Array, check: Callable[[], None], *, compress: bool
+    parent: Item, name: bytes, array: Array, *, compress: bool, check: Callable[[], object] = bool
 ) -> Item:
     """`check` is called now and then, and raises to stop the work."""
     check()
@@ -209,6 +222,19 @@ def write_dataset(
         for corner, chunk in zip(batch, map_on_threads(encoded, len(batch)), strict=True):
             dataset.write_direct_chunk(corner, chunk)
     return dataset
+
+
+def copy_dataset(dataset: Item, parent: Item, name: bytes, file_size: int) -> Item:
+    """Copy numbers without inflating them. HDF5's own copying crashes on a damaged file."""
+    plan = dataset.get_create_plist()
+    if plan.get_layout() != h5d.CHUNKED:
+        return write_dataset(parent, name, read_dataset(dataset, file_size), compress=False)
+    chunks = _checked_chunks(dataset, plan.get_chunk(), file_size)
+    copy = h5d.create(parent, name, dataset.get_type(), dataset.get_space(), plan)
+    for chunk in chunks:
+        skipped_filters, data = dataset.read_direct_chunk(chunk.chunk_offset)
+        copy.write_direct_chunk(chunk.chunk_offset, data, skipped_filters)
+    return copy
 
 
 def _chunk_shape(array: Array) -> tuple[int, ...]:

@@ -1,5 +1,6 @@
 """What an open MAT-file of any version offers, and the rules that its readers share."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from matcompat._files.mat.formats.header import NATIVE
 from matcompat._files.mat.problems import damaged
 from matcompat._files.mat.values import Shape, Undecoded
 
+_MOST_ELEMENTS = 1 << 56
 # Structs without fields take no bytes, so the size of a file does not limit them.
 _MOST_UNSTORED_ELEMENTS = 1 << 20
 # The object store wraps each property in a few levels of its own.
@@ -76,10 +78,8 @@ class Source(ABC):
 def checked_shape(sizes: Sequence[int]) -> Shape:
     """The size that MATLAB would show: two dimensions at least, and no ones after those."""
     shape = (*sizes, 1, 1)[: max(len(sizes), 2)]
-    try:
-        np.broadcast_to(0j, shape)
-    except ValueError:
-        raise damaged("no array can have a size that it gives") from None
+    if min(shape) < 0 or len(shape) > 64 or math.prod(filter(None, shape)) > _MOST_ELEMENTS:
+        raise damaged("no array can have a size that it gives")
     while len(shape) > 2 and shape[-1] == 1:
         shape = shape[:-1]
     return shape

@@ -9,7 +9,7 @@ import numpy as np
 from matcompat._arrays import Array
 from matcompat._files.mat.problems import damaged, overstated
 
-WINDOW_BYTES = 1 << 18
+_WINDOW_BYTES = 1 << 18
 _FIRST_WINDOW_BYTES = 1 << 10
 _FLUSH_MARK = b"\x00\x00\xff\xff"
 
@@ -38,8 +38,8 @@ class SharedFile:
             return int(self._file.readinto(target.data))
 
     def copy(self, span: Span, target: BinaryIO) -> None:
-        for start in range(span.start, span.end, WINDOW_BYTES):
-            target.write(self.read(start, min(WINDOW_BYTES, span.end - start)))
+        for start in range(span.start, span.end, _WINDOW_BYTES):
+            target.write(self.read(start, min(_WINDOW_BYTES, span.end - start)))
 
 
 class Stream:
@@ -61,7 +61,7 @@ class Stream:
         at = self.at
         if at + size + padding > len(self.window):
             self._before_window += at
-            wanted = WINDOW_BYTES if self.window else _FIRST_WINDOW_BYTES
+            wanted = _WINDOW_BYTES if self.window else _FIRST_WINDOW_BYTES
             self.window, at = self.window[at:] + self._more(max(size + padding, wanted)), 0
             if size > len(self.window):
                 raise overstated()
@@ -79,8 +79,8 @@ class Stream:
         return self.window[self.at : self.at + size]
 
     def skip(self, size: int) -> None:
-        for done in range(0, size, WINDOW_BYTES):
-            self.take(min(size - done, WINDOW_BYTES))
+        for done in range(0, size, _WINDOW_BYTES):
+            self.take(min(size - done, _WINDOW_BYTES))
 
     def allocate(self, count: int, dtype: Any, stored: np.dtype[Any]) -> Array:
         """Make room for `count` stored numbers. Memory is too small only if they are there."""
@@ -96,7 +96,7 @@ class Stream:
             ready = (len(self.window) - self.at) // stored.itemsize
             if not ready and self._fill_directly(target, stored):
                 return
-            count = min(ready or WINDOW_BYTES // stored.itemsize, len(target))
+            count = min(ready or _WINDOW_BYTES // stored.itemsize, len(target))
             at = self.take(count * stored.itemsize)
             target[:count] = np.frombuffer(self.window, stored, count, at)
             target = target[count:]
@@ -128,7 +128,7 @@ class InflatingStream(Stream):
         self._zlib = zlib.decompressobj()
 
     def check_end(self) -> None:
-        while self._more(WINDOW_BYTES):
+        while self._more(_WINDOW_BYTES):
             pass
         # Some writers flush their stream and never finish it.
         has_end = self._zlib.eof or self._file.read(self._end - 4, 4) == _FLUSH_MARK
@@ -141,7 +141,7 @@ class InflatingStream(Stream):
     def _more(self, size: int) -> bytes:
         parts = []
         while size and not self._zlib.eof:
-            data = self._zlib.unconsumed_tail or super()._more(min(size + 512, WINDOW_BYTES))
+            data = self._zlib.unconsumed_tail or super()._more(min(size + 512, _WINDOW_BYTES))
             try:
                 part = self._zlib.decompress(data, size)
             except zlib.error as error:

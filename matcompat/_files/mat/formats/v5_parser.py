@@ -2,6 +2,7 @@
 
 import math
 import struct
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from matcompat._arrays import Array
 from matcompat._files.mat import chars, values
 from matcompat._files.mat.formats import v5_codes as codes
 from matcompat._files.mat.formats.source import Hooks, Source, checked_shape, sparse_value
-from matcompat._files.mat.formats.streams import WINDOW_BYTES, Stream
+from matcompat._files.mat.formats.streams import Stream
 from matcompat._files.mat.problems import DEEPEST_NESTING, damaged, overstated
 from matcompat._files.mat.values import FunctionHandle, Shape
 from matcompat._struct import Struct
@@ -29,7 +30,9 @@ _DTYPES = {
 _BOOL = np.dtype(bool)
 # The flags, two dimensions and no name: how nearly every value inside a cell or struct opens.
 _USUAL_HEAD_SIZE = 40
-_MOST_KEPT_HEADS = 4096
+# A value's tag, that head, and the type of its data.
+_OPENING_SIZE = 52
+_MOST_SMALL_BYTES = 1 << 14
 
 
 class Head(NamedTuple):
@@ -51,6 +54,7 @@ class Parser:
         self._unpack_tag = _TAGS[self._order].unpack_from
         self._stored_dtypes = _STORED_DTYPES[self._order]
         self._heads: dict[bytes, Head] = {}
+        self._layouts: dict[bytes, tuple[int, int, Callable[[bytes, int], Any]]] = {}
         self._field_lists: dict[tuple[int, bytes], list[str]] = {}
 
     def variable_head(self) -> Head:
@@ -59,25 +63,25 @@ class Parser:
 
     def value(self, depth: int) -> Any:
         """Parse the next value, which lies inside `depth` cells and structs."""
-        size = self._value_size()
-        if not size:
-            return np.empty((0, 0))
         stream = self._stream
-        opening = stream.window[stream.at : stream.at + _USUAL_HEAD_SIZE]
-        if head := self._heads.get(opening):
+        window, at = stream.window, stream.at
+        opening = window[at : at + _OPENING_SIZE]
+        # The items of a cell or struct array mostly open alike, so what was learned is kept.
+        if (known := self._layouts.get(opening)) and at + known[0] <= len(window):
+            size, offset, numbers_at = known
+            stream.at += size
+            return numbers_at(window, at + offset)
+        if not (size := self._value_size()):
+            return np.empty((0, 0))
+        if (head := self._heads.get(opening[8:48])) and stream.window is window:
             stream.at += _USUAL_HEAD_SIZE
-        else:
-            head = self._head()
-            if (
-                head.size == len(opening) == _USUAL_HEAD_SIZE
-                and len(self._heads) < _MOST_KEPT_HEADS
-            ):
-                self._heads[opening] = head
+        elif (head := self._head()).size == _USUAL_HEAD_SIZE and stream.window is window:
+            self._heads[opening[8:48]] = head
         _, code, shape, count, dtype, _ = head
         if code == codes.SPARSE:
             return self._sparse(head)
         if dtype is not None:
-            return self._numbers(shape, count, dtype)
+            return self._numbers(head, dtype, opening)
         if code == codes.CHAR:
             return self._char(shape, count)
         if code == codes.STRUCT:
@@ -151,17 +155,20 @@ class Parser:
             dtype = _BOOL
         return Head(name, code, shape, math.prod(shape), dtype, self._stream.position - start)
 
-    def _numbers(self, shape: Shape, count: int, dtype: np.dtype[Any]) -> Any:
+    def _numbers(self, head: Head, dtype: np.dtype[Any], opening: bytes) -> Any:
         """MATLAB stores whole numbers in the narrowest type that holds them."""
         _, stored, size, padding = self._tag()
-        if size // stored.itemsize != count:
+        if size // stored.itemsize != head.elements:
             raise overstated()
-        if size <= WINDOW_BYTES and dtype.kind != "c":
-            at = self._stream.take(size, padding)
-            array = np.ndarray(shape, stored, self._stream.window, at, None, "F").astype(dtype)
-        else:
-            array = self._vector(stored, size, padding, dtype).reshape(shape, order="F")
-        return array[0, 0] if count == 1 else array
+        if size > _MOST_SMALL_BYTES or dtype.kind == "c":
+            vector = self._vector(stored, size, padding, dtype)
+            return values.scalar_or_array(vector.reshape(head.shape, order="F"))
+        numbers_at = _reader_of_numbers(head.shape, stored, dtype)
+        if head.size == _USUAL_HEAD_SIZE and len(opening) == _OPENING_SIZE:
+            offset = _OPENING_SIZE + (0 if size + padding == 4 else 4)
+            self._layouts[opening] = offset + size + padding, offset, numbers_at
+        at = self._stream.take(size, padding)
+        return numbers_at(self._stream.window, at)
 
     def _vector(
         self, stored: np.dtype[Any], size: int, padding: int, dtype: np.dtype[Any]
@@ -256,3 +263,14 @@ class Parser:
         if not isinstance(fields, Struct):
             raise damaged("a function handle has no description")
         return FunctionHandle.of_class("function_handle", vars(fields))
+
+
+def _reader_of_numbers(
+    shape: Shape, stored: np.dtype[Any], dtype: np.dtype[Any]
+) -> Callable[[bytes, int], Any]:
+    if shape != (1, 1):
+        return lambda data, at: np.ndarray(shape, stored, data, at, None, "F").astype(dtype)
+    if dtype != np.float64 or stored.char not in "dBbHh":
+        return lambda data, at: np.frombuffer(data, stored, 1, at).astype(dtype)[0]
+    unpack = struct.Struct(stored.str[0].replace("|", "=") + stored.char).unpack_from
+    return lambda data, at: np.float64(unpack(data, at)[0])

@@ -27,6 +27,7 @@ from matcompat._files.mat.formats.source import (
     checked_shape,
     sparse_value,
 )
+from matcompat._files.mat.formats.streams import SharedFile
 from matcompat._files.mat.problems import DEEPEST_NESTING, damaged, overstated, truncated
 from matcompat._files.mat.values import FunctionHandle
 
@@ -52,7 +53,7 @@ def opened(file: BinaryIO, header: Header) -> Iterator["V73Source"]:
         handle = h5py.File(guarded, "r")
     with handle:
         with errors_as_damage():
-            source = V73Source(h5o.open(handle.id, b"/"), header, guarded.size)
+            source = V73Source(h5o.open(handle.id, b"/"), header, file)
         yield source
 
 
@@ -72,14 +73,14 @@ def errors_as_damage() -> Iterator[None]:
 class V73Source(Source):
     versions = ("-v7.3",)
 
-    def __init__(self, root: Item, header: Header, size: int) -> None:
-        self.root, self.header, self.size = root, header, size
+    def __init__(self, root: Item, header: Header, file: BinaryIO) -> None:
+        self.root, self.header, self.file = root, header, SharedFile(file)
         members = hdf5.members(root)
         self.members = {chars.decoded(name): name for name in members if name[:1] != b"#"}
         self.names = list(self.members)
         self.has_objects = STORE in members
         # '-append' may read a variable twice, and copy it.
-        self._allowance = 4 * size
+        self._allowance = 4 * self.file.size
 
     def read(self, name: str, hooks: Hooks) -> Any:
         with errors_as_damage():
@@ -108,12 +109,20 @@ class V73Source(Source):
             raise overstated()
 
     def dataset(self, item: Item) -> Array:
-        return hdf5.read_dataset(item, self.size).T
+        return hdf5.read_dataset(item, self.file.size).T
+
+    def listed_fields(self, item: Item) -> list[bytes]:
+        if not h5a.exists(item, FIELDS):
+            return []
+        listed = hdf5.read_attribute(item, FIELDS).ravel()
+        if listed.size and isinstance(listed[0], h5py.Reference):  # A long list is stored apart.
+            listed = self.dataset(hdf5.target(listed[0], item))
+        return [name.tobytes() for name in listed]
 
     def _value(self, item: Item, hooks: Hooks, depth: int) -> Any:
         attributes, matlab_class = hdf5.attribute_names(item), class_of(item)
-        is_empty = EMPTY in attributes and hdf5.read_attribute(item, EMPTY)[0]
-        kind = OBJECT_KIND in attributes and hdf5.read_attribute(item, OBJECT_KIND)[0]
+        is_empty = EMPTY in attributes and hdf5.read_attribute(item, EMPTY).item()
+        kind = OBJECT_KIND in attributes and hdf5.read_attribute(item, OBJECT_KIND).item()
         if not is_empty:
             self.visit(item)
         if SPARSE_ROWS in attributes:
@@ -159,7 +168,7 @@ class V73Source(Source):
         return found
 
     def _struct(self, item: Item, matlab_class: str, hooks: Hooks, depth: int) -> Any:
-        listed = listed_fields(item)
+        listed = self.listed_fields(item)
         if not isinstance(item, h5g.GroupID):  # It has no elements, or no fields.
             count = math.prod(shape := checked_shape(self.dataset(item).tolist()))
             self.count_unstored(count if count > 1 else 0)
@@ -202,24 +211,15 @@ class V73Source(Source):
             self.dataset(h5o.open(group, name)).ravel() if name in present else np.empty(0, int)
             for name in (b"data", b"ir", b"jc")
         )
-        shape = checked_shape([int(hdf5.read_attribute(group, SPARSE_ROWS)[0]), len(starts) - 1])
+        shape = checked_shape([hdf5.read_attribute(group, SPARSE_ROWS).item(), len(starts) - 1])
         dtype = dtype if dtype.kind == "b" else _DTYPES["double"]
         return sparse_value(_as_class(data, dtype), rows, starts, shape)
-
-
-def listed_fields(item: Item) -> list[bytes]:
-    if not h5a.exists(item, FIELDS):
-        return []
-    listed = hdf5.read_attribute(item, FIELDS)
-    if listed.size and isinstance(listed[0], h5py.Reference):  # A long list is stored apart.
-        listed = h5py.Dataset(hdf5.target(listed[0], item))[()]
-    return [name.tobytes() for name in listed]
 
 
 def class_of(item: Item) -> str:
     if not h5a.exists(item, CLASS):
         return ""
-    name = hdf5.read_attribute(item, CLASS)[0]
+    name = hdf5.read_attribute(item, CLASS).item()
     return chars.decoded(name) if isinstance(name, bytes) else str(name)
 
 

@@ -3,19 +3,21 @@
 import contextvars
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from itertools import count, product
+from contextlib import nullcontext
+from itertools import count, filterfalse, product
 from string import ascii_letters
 from typing import Any, BinaryIO
 
 import h5py
 import numpy as np
-from h5py import h5a, h5g, h5o, h5r
+from h5py import h5g, h5o, h5r
 
 from matcompat._arrays import Array, class_of_dtype
 from matcompat._files.mat.formats import hdf5
 from matcompat._files.mat.formats import v73_reader as layout
 from matcompat._files.mat.formats.hdf5 import Item
 from matcompat._files.mat.formats.header import Header
+from matcompat._files.mat.formats.streams import Span
 from matcompat._files.mat.formats.v73_reader import V73Source
 from matcompat._files.mat.nodes import Cells, Chars, Node, Reference, Sparse, Structs, Unset
 from matcompat._files.mat.values import Shape, cell
@@ -35,21 +37,31 @@ def write(
     keeps_store: bool,
     compress: bool,
 ) -> None:
-    """Write variables, and copy the others that `old` has, so that no replaced data stays."""
+    """Write variables beside the others that `old` has.
+
+    HDF5 leaves deleted data in a file. So if anything is replaced, the rest moves to a new one.
+    """
+    new = {name.encode(): node for name, node in variables.items()}
+    kept = [name for name in (old.members.values() if old else ()) if name not in new]
+    only_adds = old and len(kept) == len(old.members) and keeps_store == old.has_objects
+    if old and only_adds:
+        old.file.copy(Span(0, old.file.size), file)
     shielded = _ShieldedFile(file)
 
     def work() -> None:
-        with h5py.File(shielded, "w", userblock_size=layout.HEADER_BLOCK) as handle:
-            writer = _Writer(handle.id, shielded.check, compress=compress)
-            new = {name.encode(): node for name, node in variables.items()}
-            if old is not None:
-                with layout.errors_as_damage():
-                    kept = [*old.members.values(), *[layout.STORE] * keeps_store]
-                    writer.copy(old, [name for name in kept if name not in new])
+        mode, header_block = ("r+", None) if only_adds else ("w", layout.HEADER_BLOCK)
+        with (
+            layout.errors_as_damage() if old else nullcontext(),
+            h5py.File(shielded, mode, userblock_size=header_block) as handle,
+        ):
+            writer = _Writer(h5o.open(handle.id, b"/"), shielded.check, compress=compress)
+            if old and not only_adds:
+                for name in [*kept, layout.STORE] if keeps_store else kept:
+                    writer.copy(old, handle.id, name, h5o.open(old.root, name))
             for name, node in new.items():
                 writer.value(handle.id, name, node)
-            if store is not None:
-                writer.store(store)
+            if isinstance(store, Structs):
+                writer.value(h5g.create(handle.id, layout.STORE), b"MCOS", store.items[0])
 
     shielded.run(work)
     file.seek(0)
@@ -107,16 +119,12 @@ class _Writer:
     def __init__(self, root: Item, check: Callable[[], None], *, compress: bool) -> None:
         self._root, self._check, self._compress = root, check, compress
         self._free_names = _short_names()
-        self._referenced_group: Item = None
+        self._referenced: Item = None
 
     def value(self, parent: Item, name: bytes, node: Node) -> Item:
         item, matlab_class = self._content(parent, name, node)
         hdf5.write_attribute(item, layout.CLASS, np.array(matlab_class.encode()))
         return item
-
-    def store(self, node: Node) -> None:
-        assert isinstance(node, Structs)
-        self.value(h5g.create(self._root, layout.STORE), b"MCOS", node.items[0])
 
     def _content(self, parent: Item, name: bytes, node: Node) -> tuple[Item, str]:
         if isinstance(node, np.ndarray):
@@ -138,7 +146,7 @@ class _Writer:
     def _dataset(self, parent: Item, name: bytes, array: Array) -> Item:
         if array.dtype.kind in "bc":
             array = array.view(np.uint8 if array.dtype == bool else hdf5.pair_dtype(array.dtype))
-        return hdf5.write_dataset(parent, name, array.T, self._check, compress=self._compress)
+        return hdf5.write_dataset(parent, name, array.T, compress=self._compress, check=self._check)
 
     def _empty(self, parent: Item, name: bytes, shape: Shape) -> Item:
         item = self._dataset(parent, name, np.array(shape, np.uint64))
@@ -169,22 +177,21 @@ class _Writer:
     def _references(self, parent: Item, name: bytes, items: Sequence[Node], shape: Shape) -> Item:
         if not items:
             return self._empty(parent, name, shape)
-        group, references = self._referenced(), []
+        references = []
         for node in items:
-            item = (
-                h5o.open(group, b"a")
-                if isinstance(node, Unset)
-                else self.value(group, next(self._free_names), node)
-            )
-            references.append(_reference_to(item))
+            references.append(_reference_to(self.value(*self._free_place(), node)))
         return self._dataset(parent, name, cell(references, shape).view(h5py.ref_dtype))
 
-    def _referenced(self) -> Item:
-        """The group of the values in cells and struct arrays. As in MATLAB, the first is []."""
-        if self._referenced_group is None:
-            self._referenced_group = h5g.create(self._root, layout.REFERENCED)
-            self.value(self._referenced_group, next(self._free_names), Unset())
-        return self._referenced_group
+    def _free_place(self) -> tuple[Item, bytes]:
+        """A group and a name for a value that a reference leads to."""
+        if self._referenced is None and self._root.links.exists(layout.REFERENCED):
+            self._referenced = h5o.open(self._root, layout.REFERENCED)
+            taken = set(hdf5.members(self._referenced))
+            self._free_names = filterfalse(taken.__contains__, self._free_names)
+        elif self._referenced is None:
+            self._referenced = h5g.create(self._root, layout.REFERENCED)
+            self.value(self._referenced, next(self._free_names), Unset())  # As MATLAB starts it.
+        return self._referenced, next(self._free_names)
 
     def _structs(self, parent: Item, name: bytes, node: Structs) -> Item:
         item = h5g.create(parent, name) if node.items else self._empty(parent, name, node.shape)
@@ -205,36 +212,37 @@ class _Writer:
         letters = cell([np.frombuffer(field, "S1") for field in fields], [len(fields)])
         listing = letters.view(h5py.vlen_dtype("S1"))
         if sum(map(len, fields)) >= _MOST_LISTED_LETTERS:
-            apart = self._dataset(self._referenced(), next(self._free_names), listing)
+            apart = self._dataset(*self._free_place(), listing)
             listing = np.array(_reference_to(apart), h5py.ref_dtype)
         if fields:
             hdf5.write_attribute(item, layout.FIELDS, listing)
 
-    def copy(self, old: V73Source, names: list[bytes]) -> None:
-        for name in names:
-            h5o.copy(old.root, name, self._root, name)
-            self._copy_targets(old, h5o.open(old.root, name), h5o.open(self._root, name))
-
-    def _copy_targets(self, old: V73Source, original: Item, copy: Item) -> None:
-        """HDF5 has copied a value, but not the values that its references lead to."""
+    def copy(self, old: V73Source, parent: Item, name: bytes, original: Item) -> Item:
+        """Copy a value of any class, with the values that its references lead to."""
         self._check()
-        if not h5a.exists(original, layout.EMPTY):
+        attributes = hdf5.attribute_names(original)
+        if layout.EMPTY not in attributes:
             old.visit(original)
-        if h5a.exists(original, layout.FIELDS):
-            h5a.delete(copy, layout.FIELDS)
-            self._list_fields(copy, layout.listed_fields(original))
         if isinstance(original, h5g.GroupID):
-            for name in hdf5.members(original):
-                self._copy_targets(old, h5o.open(original, name), h5o.open(copy, name))
+            item = h5g.create(parent, name)
+            for member in hdf5.members(original):
+                self.copy(old, item, member, h5o.open(original, member))
         elif hdf5.holds_references(original):
-            group, references = self._referenced(), old.dataset(original).T
+            references = old.dataset(original)
             for index, reference in np.ndenumerate(references):
-                target, name = hdf5.target(reference, original), b"a"
-                if layout.class_of(target) != layout.CANONICAL_EMPTY:
-                    h5o.copy(target, b".", group, name := next(self._free_names))
-                    self._copy_targets(old, target, h5o.open(group, name))
-                references[index] = h5r.create(group, name, h5r.OBJECT)
-            h5py.Dataset(copy)[...] = references
+                (group, free), target = self._free_place(), hdf5.target(reference, original)
+                is_unset = layout.class_of(target) == layout.CANONICAL_EMPTY
+                copy = h5o.open(group, b"a") if is_unset else self.copy(old, group, free, target)
+                references[index] = _reference_to(copy)
+            item = self._dataset(parent, name, references)
+        else:
+            item = hdf5.copy_dataset(original, parent, name, old.file.size)
+        for attribute in attributes:
+            if attribute == layout.FIELDS:
+                self._list_fields(item, old.listed_fields(original))
+            elif attribute != b"H5PATH":
+                hdf5.write_attribute(item, attribute, hdf5.read_attribute(original, attribute))
+        return item
 
 
 def _mark_integers(item: Item, matlab_class: str) -> None:
