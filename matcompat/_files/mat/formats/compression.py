@@ -1,40 +1,35 @@
 """Write arrays a block at a time, as they are or as zlib streams that threads compress."""
 
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import BinaryIO, TypeVar
+from typing import BinaryIO
 
 import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._engine.threads import map_on_threads
 
-T = TypeVar("T")
-
 # Bytes, or an array that stands for its bytes in Fortran order and is copied a block at a time.
 Piece = bytes | Array
 
 LEVEL = 4
 _BLOCK_BYTES = 1 << 20
-_BLOCKS_AT_ONCE = 32
+BLOCKS_AT_ONCE = 32
 _ZLIB_HEADER = b"\x78\x5e"
 _LAST_EMPTY_BLOCK = b"\x03\x00"
 
-# Files stay within 10% of the size that zlib's default gives.
-# Level 1 gets less room, because it costs the most where the sample is not typical.
-_GROWTH_BY_LEVEL = {1: 1.03, 4: 1.09, 5: 1.09}
-_GROWTH_FOR_NO_SEARCH = 1.08
-_BLOCKS_WORTH_A_TRIAL = 2
-_LEVEL_SAMPLE_BYTES = 1 << 17
 _WINDOW_BYTES = 1 << zlib.MAX_WBITS
 # The run outlasts zlib's window, so that it shows repeated columns.
 _RUN_BYTES = _WINDOW_BYTES + 8192
 _SPOTS = 16
-_STORE, _CODE_BYTES, _SEARCH = range(3)
+# zlib's level and strategy for each effort, the cheapest first.
+_EFFORTS = ((0, 0), (1, zlib.Z_RLE), (1, 0), (LEVEL, 0))
+_STORE, _CODE_BYTES, _GLANCE, _SEARCH = range(4)
+_GROWTH_FOR_NO_SEARCH = 1.08
 
 
-def size_of(piece: Piece) -> int:
+def _size_of(piece: Piece) -> int:
     return len(piece) if isinstance(piece, bytes) else piece.nbytes
 
 
@@ -45,7 +40,7 @@ def blocks(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
     for piece in pieces:
         for part in (piece,) if isinstance(piece, bytes) else _slabs(piece.T):
             block.append(part)
-            size += size_of(part)
+            size += _size_of(part)
             if size > _BLOCK_BYTES // 2:
                 yield block
                 block, size = [], 0
@@ -79,24 +74,34 @@ def _slabs(array: Array) -> Iterator[Array]:
 
 def deflated(pieces: Iterable[Piece]) -> Iterator[bytes]:
     """Yield one zlib stream. Its blocks are compressed apart, so threads can share them."""
+    checksum, data = zlib.adler32(b""), [memoryview(b"")]
+
+    def task(number: int) -> bytes:
+        nonlocal checksum
+        if number:  # A block may refer back to the end of the one before it.
+            return _deflate_cheaply(data[number], data[number - 1][-_WINDOW_BYTES:])
+        for block in data[1:]:
+            checksum = zlib.adler32(block, checksum)
+        return b""
+
     yield _ZLIB_HEADER
-    compressor = _BatchCompressor()
     remaining = blocks(pieces)
-    while batch := list(islice(remaining, _BLOCKS_AT_ONCE)):
-        yield from compressor.compress(batch)
-    yield _LAST_EMPTY_BLOCK + compressor.checksum.to_bytes(4, "big")
+    while batch := list(islice(remaining, BLOCKS_AT_ONCE)):
+        data = [data[-1], *map_on_threads(lambda number: bytes_of(batch[number]), len(batch))]
+        yield from map_on_threads(task, len(data)) if len(batch) > 1 else (task(0), task(1))
+    yield _LAST_EMPTY_BLOCK + checksum.to_bytes(4, "big")
 
 
 def deflated_block(data: memoryview) -> bytes:
     """One block as a whole zlib stream."""
     checksum = zlib.adler32(data).to_bytes(4, "big")
-    return b"".join([_ZLIB_HEADER, _deflate_cheaply(data, LEVEL, b""), _LAST_EMPTY_BLOCK, checksum])
+    return b"".join([_ZLIB_HEADER, _deflate_cheaply(data), _LAST_EMPTY_BLOCK, checksum])
 
 
 def deflated_streams(streams: Sequence[Sequence[Piece]]) -> list[Iterable[bytes]]:
     """Compress several streams. Those too short for two threads are shared out whole."""
     results: list[Iterable[bytes]] = list(map(deflated, streams))
-    sizes = [sum(map(size_of, pieces)) for pieces in streams]
+    sizes = [sum(map(_size_of, pieces)) for pieces in streams]
     short = [number for number, size in enumerate(sizes) if _WINDOW_BYTES < size < _BLOCK_BYTES]
     done = map_on_threads(lambda index: list(results[short[index]]), len(short))
     for number, chunks in zip(short, done, strict=True):
@@ -104,66 +109,28 @@ def deflated_streams(streams: Sequence[Sequence[Piece]]) -> list[Iterable[bytes]
     return results
 
 
-class _BatchCompressor:
-    def __init__(self) -> None:
-        self.checksum = zlib.adler32(b"")
-        self._level = 0
-        self._window = b""
-
-    def compress(self, batch: list[list[Piece]]) -> list[bytes]:
-        run = map_on_threads if len(batch) > 1 else _map_here
-        data = run(lambda number: bytes_of(batch[number]), len(batch))
-        self._level = self._level or _lowest_good_level(data)
-        # A block may refer back to the end of the one before it.
-        *windows, self._window = self._window, *(bytes(block[-_WINDOW_BYTES:]) for block in data)
-
-        def task(number: int) -> bytes:
-            if number < len(data):
-                return _deflate_cheaply(data[number], self._level, windows[number])
-            for block in data:
-                self.checksum = zlib.adler32(block, self.checksum)
-            return b""
-
-        return run(task, len(data) + 1)
-
-
-def _map_here(task: Callable[[int], T], count: int) -> list[T]:
-    return [task(number) for number in range(count)]
-
-
-def _lowest_good_level(data: list[memoryview]) -> int:
-    """Low levels are several times faster than zlib's default, and often nearly as good."""
-    if len(data) < _BLOCKS_WORTH_A_TRIAL:
-        return 4
-    sample = b"".join(data[len(data) * third // 3][:_LEVEL_SAMPLE_BYTES] for third in (1, 2))
-    levels = [6, *_GROWTH_BY_LEVEL]
-    default, *sizes = map_on_threads(lambda k: len(_deflate(sample, levels[k])), len(levels))
-    trials = zip(_GROWTH_BY_LEVEL.items(), sizes, strict=True)
-    return next((level for (level, growth), size in trials if size <= growth * default), 6)
-
-
-def _deflate_cheaply(data: memoryview, level: int, window: bytes) -> bytes:
+def _deflate_cheaply(data: memoryview, window: bytes | memoryview = b"") -> bytes:
     """zlib spends the longest on noisy data, searching it for repeats. So try samples first."""
+    effort = _SEARCH
     if len(data) > _WINDOW_BYTES:
         run = min(_RUN_BYTES, len(data) // 8)
         spots = range(run, len(data), len(data) // _SPOTS)
         scattered = b"".join(data[at : at + run // (4 * _SPOTS)] for at in spots)
-        effort = _effort_for(scattered)
-        if effort != _SEARCH:
-            effort = max(effort, _effort_for(data[:run]))
-        if effort != _SEARCH:
-            return _deflate(data, 0) if effort == _STORE else _deflate(data, 1, zlib.Z_RLE)
-    return _deflate(data, level, window=window)
+        if (least := _effort_for(scattered)) < effort:
+            effort = max(least, _effort_for(data[:run]))
+    return _deflate(data, effort, window)
 
 
 def _effort_for(sample: bytes | memoryview) -> int:
-    allowed = _GROWTH_FOR_NO_SEARCH * len(_deflate(sample, 1))
+    allowed = _GROWTH_FOR_NO_SEARCH * len(_deflate(sample, _GLANCE))
     if len(sample) <= allowed:
         return _STORE
-    is_noisy = allowed > len(sample) / 2
-    return _CODE_BYTES if is_noisy and len(_deflate(sample, 1, zlib.Z_RLE)) <= allowed else _SEARCH
+    if allowed > len(sample) / 2 and len(_deflate(sample, _CODE_BYTES)) <= allowed:
+        return _CODE_BYTES
+    return _GLANCE if allowed > len(sample) * 3 / 4 else _SEARCH
 
 
-def _deflate(data: bytes | memoryview, level: int, strategy: int = 0, window: bytes = b"") -> bytes:
+def _deflate(data: bytes | memoryview, effort: int, window: bytes | memoryview = b"") -> bytes:
+    level, strategy = _EFFORTS[effort]
     compressor = zlib.compressobj(level, wbits=-zlib.MAX_WBITS, strategy=strategy, zdict=window)
     return compressor.compress(data) + compressor.flush(zlib.Z_SYNC_FLUSH)

@@ -26,7 +26,6 @@ _HEAP_ENTRY_SIZE = 16
 _MOST_DEFLATE_RATIO = 1032
 _MOST_COMPACT_BYTES = 10_000
 _CHUNK_BYTES = 1 << 19
-_CHUNKS_AT_ONCE = 32
 
 
 class GuardedFile:
@@ -217,7 +216,7 @@ def write_dataset(
         data = compression.bytes_of([part])
         return compression.deflated_block(data) if compress else data
 
-    while batch := list(islice(corners, _CHUNKS_AT_ONCE)):
+    while batch := list(islice(corners, compression.BLOCKS_AT_ONCE)):
         check()
         for corner, chunk in zip(batch, map_on_threads(encoded, len(batch)), strict=True):
             dataset.write_direct_chunk(corner, chunk)
