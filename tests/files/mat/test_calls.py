@@ -1,9 +1,13 @@
 """File names, options, choosing variables and appending."""
 
+import gzip
 import sys
+import zipfile
+from io import BytesIO
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.io
 
@@ -43,6 +47,52 @@ def test_extensions():
 
 
 @pytest.mark.parametrize("version", VERSIONS)
+def test_a_dot_in_a_name(version):
+    save("run_0.5", version, x=1)
+    save("run_0.6.mat", version, x=2)
+    assert files() == ["run_0.5", "run_0.6.mat"]
+    assert (load("run_0.5").x, load("run_0.6").x) == (1, 2)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_file_objects(version):
+    file = BytesIO()
+    save(file, version, old=np.ones(999))
+    save(file, version, a=1, b=2)
+    save(file, "-append", b=3)
+    with pytest.raises(TypeError, match="no class for type set"):
+        save(file, version, a=set())
+    assert_equal(load(file), Struct(a=1, b=3))
+    archive = zipfile.ZipFile("runs.zip", "w", zipfile.ZIP_DEFLATED)
+    with archive, archive.open("run.mat", "w") as member:
+        save(member, version, x=4)
+    with zipfile.ZipFile("runs.zip") as archive, archive.open("run.mat") as member:
+        assert load(member, "x").x == 4
+    with gzip.open("run.gz", "wb") as packed:
+        save(packed, version, x=5)
+    with gzip.open("run.gz") as packed:
+        assert load(packed).x == 5
+    with open("run.mat", "wb") as plain:
+        save(plain, version, x=6)
+    with open("run.mat", "rb") as plain:
+        assert load(plain).x == load("run.mat").x == 6
+
+
+def test_bad_file_objects():
+    save("f.mat", x=1)
+    with open("f.mat") as text, pytest.raises(TypeError, match="Add 'b' to its mode"):
+        load(text)
+    with open("f.mat", "ab") as end, pytest.raises(ValueError, match=r"Open it with 'r\+b'"):
+        save(end, "-append", y=2)
+    with pytest.raises(FileFormatError, match=r"cannot read the file object\. It is empty"):
+        load(BytesIO())
+    for call in (lambda: load(BytesIO(), "-ascii"), lambda: save(BytesIO(), "-ascii", x=1)):
+        with pytest.raises(TypeError, match="a file object holds a MAT-file"):
+            call()
+    assert list(load("f.mat")) == ["x"]
+
+
+@pytest.mark.parametrize("version", VERSIONS)
 def test_choosing_variables(version):
     save("f", version, a=1, ab=2, b=3, cb=4)
     assert list(load("f", "b")) == ["b"]
@@ -57,6 +107,7 @@ def test_mappings_and_keywords():
     for arguments, keywords, expected in [
         ((s, {"z": 1}), {"file": 1}, ["a", "ab", "values", "z", "file"]),
         (("-struct", s), {}, ["a", "ab", "values"]),
+        (("-fromstruct", s, "a*"), {}, ["a", "ab"]),
         (("-struct", s, "a*"), {}, ["a", "ab"]),
         (("-struct", s, "-regexp", "s$"), {}, ["values"]),
         (("-struct", "s", "ab"), {"s": s}, ["ab"]),
@@ -137,6 +188,42 @@ def test_append_beside_cells_and_objects(version):
     after = load("f")
     assert_equal(Struct(a=after.a, b=after.b), before)
     assert (after.c[0, 0], after.d) == ("z", LATER)
+
+
+@pytest.mark.parametrize("version", ["-v6", "-v7.3"])
+@pytest.mark.parametrize(
+    "others",
+    [{"n": 1}, {"when": WHEN, "c": ["kept", {"a": None}]}],
+    ids=["alone", "beside objects"],
+)
+@pytest.mark.parametrize(
+    "secret",
+    [
+        np.arange(12345.0, 12350),
+        [[12345.0], "a"],
+        pd.DataFrame({"pin": [12345.0]}),
+        [WHEN, 12345.0],
+    ],
+    ids=["array", "cell", "table", "object in a cell"],
+)
+def test_append_leaves_nothing_of_what_it_replaces(version, others, secret):
+    path, mark = Path("f.mat"), np.float64(12345).tobytes()
+    save(path, version, others, p=secret)
+    before, size = load(path, *others), path.stat().st_size
+    for _ in range(3):
+        save(path, "-append", p=secret)
+    assert path.read_bytes().count(mark) == 1
+    assert path.stat().st_size < 1.2 * size
+    save(path, "-append", p=None)
+    assert mark not in path.read_bytes()
+    assert_equal(load(path, *others), before)
+
+
+def test_append_keeps_a_long_list_of_fields():
+    wide = Struct({f"field{'_' * 40}{number}": number for number in range(100, 0, -1)})
+    save("f", "-v7.3", n=1, wide=wide)
+    save("f", "-append", n=2)
+    assert_equal(load("f").wide, wide)
 
 
 def test_append_keeps_what_it_cannot_decode(hide_matio, monkeypatch):

@@ -8,13 +8,16 @@ import scipy.sparse
 
 from matcompat import MatcompatWarning, Struct, load, save
 from tests.files.mat.compare import assert_equal, class_of, shape_of
-from tests.support import assert_same, corpus_entries
+from tests.support import CORPUS, assert_same, corpus_entries
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*are given in UTC")
 
 CLASSES = corpus_entries("classes/manifest.json")
 WORKSPACES = corpus_entries("workspaces/manifest.json")
 FILES = [f"classes/{e['file']}" for e in CLASSES] + [f"workspaces/{e['file']}" for e in WORKSPACES]
+EVERY_FILE = (
+    sorted(path.relative_to(CORPUS).as_posix() for path in CORPUS.rglob("*.mat")) if CORPUS else []
+)
 
 # Prints where two values differ. It exits with an error if it cannot load our file.
 OCTAVE_COMPARE = r"""
@@ -63,22 +66,12 @@ def test_classes_and_shapes_are_those_of_the_manifest(corpus, entry):
             assert value.dtype.isnative
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_load_save_load_changes_nothing(corpus, file, name):
+@pytest.mark.parametrize("name", EVERY_FILE)
+@pytest.mark.parametrize("version", ["-v7", "-v7.3"])
+def test_load_save_load_changes_nothing(corpus, file, name, version):
     loaded = load(corpus / name)
-    save(file, loaded)
-    assert_equal(load(file), loaded)
-
-
-@pytest.mark.parametrize(
-    "name",
-    [name for name in FILES if "classes/v73" in name or "v9" in name]
-    + [f"classes/v7_{name}.mat" for name in ("datetime", "old_object", "single_complex", "string")],
-)
-def test_round_trip_through_v73(corpus, file, name):
-    loaded = load(corpus / name)
-    save(file, loaded, "-v7.3")
-    assert_equal(load(file), Struct(sorted(loaded.items())))
+    save(file, loaded, version)
+    assert_equal(load(file), Struct(sorted(loaded.items())) if version == "-v7.3" else loaded)
 
 
 def test_octave_sees_in_ours_what_it_sees_in_the_original(corpus, tmp_path, octave):

@@ -4,6 +4,7 @@ import struct
 import zlib
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse
 
@@ -114,26 +115,22 @@ def test_a_stream_that_was_flushed_but_not_finished(file):
     assert load(file).x == 2
 
 
-def test_an_unknown_class_blocks_nothing(file):
-    save(file, "-v6", a=1, b=2)
+@pytest.mark.parametrize("version", ["-v6", "-v7.3"])
+def test_damage_to_the_tables_of_objects_is_called_damage(file, version):
+    save(file, version, t=pd.DataFrame({"a": [1.0]}), n=1)
     content = bytearray(file.read_bytes())
-    struct.pack_into("=I", content, HEADER_SIZE + 16, 99)
+    names = content.index(b"data\0ndims\0")
+    content[names - 40 : names] = bytes(40)
     file.write_bytes(content)
-    with pytest.warns(MatcompatWarning, match="in 'a'.*unknown class number 99"):
-        loaded = load(file)
-    assert (loaded.a.shape, loaded.b) == ((1, 1), 2)
-
-
-def test_nesting_thousands_deep_blocks_nothing(file):
-    def cell_around(content, name):
-        body = struct.pack("=8IHH4s", 6, 8, 1, 0, 5, 8, 1, 1, 1, len(name), name) + content
-        return struct.pack("=II", 14, len(body)) + body
-
-    element = struct.pack("=II", 14, 0)
-    for _ in range(5000):
-        element = cell_around(element, b"")
-    save(file, "-v6", b=2)
-    file.write_bytes(file.read_bytes() + cell_around(element, b"deep"))
-    with pytest.raises(FileFormatError, match="'deep' is nested deeper than 200"):
+    with pytest.raises(FileFormatError, match=r"It is damaged.*'t'"):
         load(file)
-    assert load(file, "b").b == 2
+    assert load(file, "n").n == 1
+
+
+def test_objects_of_a_later_release_block_nothing(file):
+    save(file, "-v6", t=pd.DataFrame({"a": [1.0]}), n=1)
+    content = bytearray(file.read_bytes())
+    struct.pack_into("=I", content, content.index(b"data\0ndims\0") - 40, 5)
+    file.write_bytes(content)
+    with pytest.warns(MatcompatWarning, match="in 't'.*newer way, version 5"):
+        assert load(file).n == 1

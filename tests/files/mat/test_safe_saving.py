@@ -1,9 +1,11 @@
 """Whatever stops a save, the old file stays whole."""
 
 import os
+import signal
 import stat
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -129,6 +131,33 @@ def test_an_interrupt_part_way(old_file, monkeypatch):
     monkeypatch.setattr(compression, "deflated", interrupted)
     with pytest.raises(KeyboardInterrupt):
         save(old_file, x=1)
+
+
+@posix_only
+def test_a_signal_at_any_moment_leaves_the_old_file_or_the_new(file, version):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    new = np.random.default_rng(0).random((1000, 1000))
+    save(file, version, x=new)
+    start = time.perf_counter()
+    save(file, version, x=new)
+    duration = time.perf_counter() - start
+    usual = signal.signal(signal.SIGALRM, interrupt)
+    try:
+        for part in np.linspace(0.05, 0.95, 12):
+            save(file, x=1)
+            try:
+                signal.setitimer(signal.ITIMER_REAL, part * duration)
+                save(file, version, x=new)
+                time.sleep(duration + 5)
+                pytest.fail("The interrupt was swallowed.")
+            except KeyboardInterrupt:
+                found = load(file).x
+            assert np.array_equal(found, new if found.ndim else 1)
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, usual)
 
 
 def save_with_a_size_limit(file, options, action):

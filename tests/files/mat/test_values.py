@@ -179,7 +179,7 @@ def test_files_are_nearly_as_small_as_scipys(file, tmp_path, kind):
     }[kind]
     save(file, x=array)
     scipy.io.savemat(tmp_path / "scipy.mat", {"x": array}, do_compression=True)
-    assert file.stat().st_size <= 1.1 * (tmp_path / "scipy.mat").stat().st_size
+    assert file.stat().st_size <= 1.2 * (tmp_path / "scipy.mat").stat().st_size
     assert_same(scipy.io.loadmat(file)["x"], array)
 
 

@@ -5,6 +5,7 @@ This uses h5py's documented low-level interface, which is several times faster o
 
 import functools
 import math
+import re
 import zlib
 from collections.abc import Callable
 from itertools import islice, product
@@ -23,13 +24,20 @@ Item = Any
 
 _HEAP_SIGNATURE = b"GCOL\x01"
 _HEAP_ENTRY_SIZE = 16
+# The attribute with a struct's fields: its name, its type, and how many names it has, each of
+# which then takes 16 bytes that start with its length.
+_FIELD_LIST = re.compile(rb"(?s)MATLAB_fields\0\0\0\x19.{15}\x01\x01\x01\0{5}(.{8}).{8}")
+_MOST_HEADER_BYTES = 1 << 14
 _MOST_DEFLATE_RATIO = 1032
 _MOST_COMPACT_BYTES = 10_000
 _CHUNK_BYTES = 1 << 19
 
 
 class GuardedFile:
-    """A file for HDF5 to read. It holds back a damaged heap, on which HDF5 spins for ever."""
+    """A file for HDF5 to read, which holds back damage to the names of fields.
+
+    HDF5 spins for ever in a damaged heap of them, and fills gigabytes for a damaged length.
+    """
 
     def __init__(self, file: BinaryIO) -> None:
         self._file: Any = file
@@ -43,6 +51,11 @@ class GuardedFile:
             raise overstated()
         if view[: len(_HEAP_SIGNATURE)] == _HEAP_SIGNATURE:
             self._check_heap(self.seek(-count, 1), int.from_bytes(view[8:16], "little"))
+        elif count <= _MOST_HEADER_BYTES:
+            for match in _FIELD_LIST.finditer(view):
+                names = view[match.end() :][: 16 * int.from_bytes(match[1], "little")]
+                if any(names[2::16]) or any(names[3::16]):
+                    raise overstated()
         return count
 
     def _check_heap(self, start: int, size: int) -> None:

@@ -41,7 +41,7 @@ CANONICAL_EMPTY = "canonical empty"
 _DTYPES = {class_of_dtype(np.dtype(code)): np.dtype(code) for code in "?bBhHiIqQfd"}
 _DTYPES |= {CANONICAL_EMPTY: np.dtype(float), "char": np.dtype(np.uint16)}
 _FOREIGN_CLASSES = ("java.", "javax.", "com.", "COM.")
-_LEAST_VALUE_BYTES = 32
+_LEAST_VALUE_BYTES = 128
 
 
 @contextmanager
@@ -103,8 +103,10 @@ class V73Source(Source):
 
     def visit(self, item: Item) -> None:
         """References that lead to one value again and again must not make endless work."""
-        is_group = isinstance(item, h5g.GroupID)
-        self._allowance -= _LEAST_VALUE_BYTES + (0 if is_group else item.get_storage_size())
+        size = 0 if isinstance(item, h5g.GroupID) else item.get_storage_size()
+        # MATLAB stores one empty matrix, as its two dimensions, for all cells that are not set.
+        if size != 16 or hdf5.holds_references(item):
+            self._allowance -= _LEAST_VALUE_BYTES + size
         if self._allowance < 0:
             raise overstated()
 
@@ -123,8 +125,7 @@ class V73Source(Source):
         attributes, matlab_class = hdf5.attribute_names(item), class_of(item)
         is_empty = EMPTY in attributes and hdf5.read_attribute(item, EMPTY).item()
         kind = OBJECT_KIND in attributes and hdf5.read_attribute(item, OBJECT_KIND).item()
-        if not is_empty:
-            self.visit(item)
+        self.visit(item)
         if SPARSE_ROWS in attributes:
             return self._sparse(item, _DTYPES[matlab_class])
         if kind == OBJECT:

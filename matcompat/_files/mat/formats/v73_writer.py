@@ -221,8 +221,7 @@ class _Writer:
         """Copy a value of any class, with the values that its references lead to."""
         self._check()
         attributes = hdf5.attribute_names(original)
-        if layout.EMPTY not in attributes:
-            old.visit(original)
+        old.visit(original)
         if isinstance(original, h5g.GroupID):
             item = h5g.create(parent, name)
             for member in hdf5.members(original):
