@@ -8,6 +8,7 @@ import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._files.tables.block_text import cell_text
+from matcompat._files.tables.cells import text_of
 from matcompat._files.tables.digits import number_lines
 
 # What to tell the user on standard error, once the command has succeeded.
@@ -85,8 +86,7 @@ def label_texts(label: Label) -> Array:
     if label.cells.dtype.kind != "O":
         return np.array(number_lines(label.cells[:, None], ",", exact=True).split(), object)
     texts = [
-        str(cell).upper() if isinstance(cell, bool) else cell_text(cell, exact=True)
-        for cell in label.cells
+        text_of(it) if isinstance(it, bool) else cell_text(it, exact=True) for it in label.cells
     ]
     return np.array(texts, object)
 

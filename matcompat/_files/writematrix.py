@@ -36,9 +36,9 @@ def writematrix(
         A name without an extension gains .txt.
     *pairs, **options
         Name-value pairs or keywords. For text: 'Delimiter', 'Encoding', and 'WriteMode'
-        ('overwrite' or 'append'). For a workbook: 'Sheet', 'Range', 'PreserveFormat', and
-        'WriteMode' ('inplace', 'overwritesheet', 'append' or 'replacefile'). 'FileType' ('text' or
-        'spreadsheet') overrules the extension.
+        ('overwrite' or 'append'). For a workbook: 'Sheet', 'Range', and 'WriteMode' ('inplace',
+        'overwritesheet', 'append' or 'replacefile'). 'FileType' ('text' or 'spreadsheet')
+        overrules the extension.
 
     Returns
     -------

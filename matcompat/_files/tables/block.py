@@ -60,7 +60,9 @@ class Block(NamedTuple):
     def below(self, first_row: list[str]) -> Self:
         """Return what to append to a file that starts with this row, if the columns agree."""
         names = self.names or []
-        if any(old != new and old in names for old, new in zip(first_row, names, strict=False)):
+        # Names such as 0 and 1 could be a row of data.
+        shared = {name for name in {*first_row} & {*names} if name and not name.isdecimal()}
+        if any(first_row.index(name) != names.index(name) for name in shared):
             raise UnwritableError(
                 f"Its columns are {quoted(first_row)}, but the table's are {quoted(names)}. "
                 "Put the table's columns in the file's order."
@@ -83,8 +85,6 @@ class Placement(NamedTuple):
     area: Area = Area()
     mode: str = "inplace"
     fills_range: bool = False
-    keeps_styles: bool = True
-    fits_widths: bool = True
 
 
 def as_cells(values: Array, subject: str) -> Array:
@@ -115,6 +115,10 @@ def as_cell(value: object, subject: str) -> Cell:
         value = value.item()
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return None
+    if isinstance(value, datetime.timedelta):
+        return datetime.timedelta(
+            value.days, value.seconds, value.microseconds
+        )  # Not pandas' kind.
     if isinstance(value, str | int | float | complex | Time):
         return value
     if isinstance(value, Number | np.floating):

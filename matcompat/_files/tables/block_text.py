@@ -1,6 +1,5 @@
 """A block as lines of delimited text."""
 
-import datetime
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ import numpy as np
 
 from matcompat._arrays import NUMERIC_KINDS, Array
 from matcompat._files.tables.block import Block, Cell
+from matcompat._files.tables.cells import text_of
 from matcompat._files.tables.digits import number_lines, number_text
 
 
@@ -38,15 +38,9 @@ def text_chunks(block: Block, style: TextStyle) -> Iterator[str]:
 
 def cell_text(cell: Cell, *, exact: bool) -> str:
     """Write one cell: a time as in ISO 8601, and a logical as 1 or 0."""
-    if cell is None or isinstance(cell, str):
-        return cell or ""
-    if isinstance(cell, datetime.timedelta):
-        minutes, rest = divmod(abs(cell), datetime.timedelta(minutes=1))
-        seconds = f"{rest.total_seconds():09.6f}".rstrip("0").rstrip(".")
-        return f"{'-' * (cell.days < 0)}{minutes // 60:02}:{minutes % 60:02}:{seconds}"
-    if isinstance(cell, datetime.date | datetime.time):
-        return str(cell)
-    return number_text(cell, exact=exact)
+    if isinstance(cell, int | float | complex):
+        return number_text(cell, exact=exact)
+    return "" if cell is None else text_of(cell)
 
 
 def _pieces(part: Array, style: TextStyle, quotes_empty: bool) -> list[list[str]]:

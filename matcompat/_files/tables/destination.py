@@ -22,7 +22,7 @@ from matcompat._files.tables.options import (
 from matcompat._files.tables.ranges import Area, area_from
 
 _TEXT_ONLY = ("Delimiter", "QuoteStrings", "Encoding")
-_SHEET_ONLY = ("Sheet", "Range", "UseExcel", "AutoFitWidth", "PreserveFormat")
+_SHEET_ONLY = ("Sheet", "Range")
 OPTIONS = ("FileType", "WriteMode", *_TEXT_ONLY, *_SHEET_ONLY)
 
 _TEXT_SUFFIXES = (".txt", ".csv", ".dat", ".tsv")
@@ -111,14 +111,8 @@ def placement(function: str, given: Mapping[str, Any]) -> Placement:
     mode = choice(function, given, "WriteMode", _SHEET_MODES)
     if mode == "append" and "Range" in given:
         raise ValueError(f"{function}: 'append' writes below the last row. Leave out 'Range'.")
-    flag(function, given, "UseExcel", False)
-    return Placement(
-        sheet,
-        area_from(function, given["Range"]) if "Range" in given else Area(),
-        mode,
-        keeps_styles=flag(function, given, "PreserveFormat", True),
-        fits_widths=flag(function, given, "AutoFitWidth", True),
-    )
+    area = area_from(function, given["Range"]) if "Range" in given else Area()
+    return Placement(sheet, area, mode)
 
 
 def with_extension(path: Path, suffix: str) -> Path:

@@ -1,5 +1,6 @@
 """Numbers as text, with the digits that MATLAB writes."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -54,6 +55,8 @@ def number_text(value: complex, *, exact: bool) -> str:
     """Write one Python number as `number_lines` would."""
     if isinstance(value, int):
         return f"{value:d}"
+    if isinstance(value, float) and math.isfinite(value):
+        return repr(value).removesuffix(".0") if exact else f"{value:.15g}"
     return number_lines(np.array([[value]]), ",", exact=exact)[:-1]
 
 

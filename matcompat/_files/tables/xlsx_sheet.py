@@ -74,10 +74,11 @@ class Sheet:
             for part in self.workbook.linked(self.workbook.main, "sharedStrings")
             for string in _SHARED_STRING.findall(self.workbook.read(part))
         ]
-        cells = [_xml("c", cell) for cell in _elements(self._rows[number].content, number).values()]
-        shared = map(_SHARED_TEXT.search, cells)
-        xmls = [strings[int(at[1])] if at else cell for cell, at in zip(cells, shared, strict=True)]
-        return list(filter(None, map(text_in, xmls)))
+        texts = {}
+        for column, cell in _elements(self._rows[number].content, number).items():
+            shared = _SHARED_TEXT.search(_xml("c", cell))
+            texts[column] = text_in(strings[int(shared[1])] if shared else cell.content)
+        return [texts.get(column + 1, "") for column in range(max(texts))]
 
     def table_headings(self) -> Iterator[tuple[int, int, str]]:
         """Yield the row, column and text of each heading of what Excel calls a table."""
@@ -104,14 +105,24 @@ class Sheet:
         gone = "".join(removed)
         rest = "".join(row.content for row in self._rows.values())
         _refuse_split_formulas(area, gone, rest)
+        # Until it is saved, searches of the workbook find only the cells that stay.
         self.workbook.write(self.part, rest)
+        self._unmerge(area)
         self._erase_strings(set(_SHARED_TEXT.findall(gone)))
 
+    def widen(self, columns: Iterable[int]) -> None:
+        """Make room for dates, which would show as ####, unless the sheet sets its own widths."""
+        widths = "".join(
+            f'<col min="{at}" max="{at}" width="18" customWidth="1"/>' for at in columns
+        )
+        if widths and "<cols" not in self._head:
+            self._head += f"<cols>{widths}</cols>"
+
     def xml_with(
-        self, area: Rectangle, rows: Iterable[list[str]], writer: CellWriter, widths: dict[int, int]
+        self, area: Rectangle, rows: Iterable[list[str]], writer: CellWriter
     ) -> Iterator[str]:
         """Yield the sheet's XML, with new rows of cells in an area that has been cleared."""
-        yield self._head_for(area, widths) + "<sheetData>"
+        yield self._head_for(area) + "<sheetData>"
         yield from (_xml("row", row) for number, row in self._rows.items() if number < area.top)
         columns = range(area.left, area.right + 1)
         template = "".join(f'<c r="{get_column_letter(column)}#"%s' for column in columns)
@@ -128,19 +139,26 @@ class Sheet:
         yield from (_xml("row", row) for number, row in self._rows.items() if number > area.bottom)
         yield "</sheetData>" + self._tail
 
-    def _head_for(self, area: Rectangle, widths: dict[int, int]) -> str:
-        head = self._head
-        if found := re.search(r"""<dimension\s+ref=["']([^"']+)""", head):
-            if any(row.content for row in self._rows.values()):
-                area = area.joined(rectangle_of(found[1]))
-            head = f"{head[: found.start(1)]}{area}{head[found.end(1) :]}"
-        if widths and "<cols" not in head:
-            columns = (
-                f'<col min="{column}" max="{column}" width="{width}" customWidth="1"/>'
-                for column, width in widths.items()
-            )
-            head += f"<cols>{''.join(columns)}</cols>"
-        return head
+    def _head_for(self, area: Rectangle) -> str:
+        found = re.search(r"""<dimension\s+ref=["']([^"']+)""", self._head)
+        if not found or not area.bottom:
+            return self._head
+        if any(row.content for row in self._rows.values()):
+            area = area.joined(rectangle_of(found[1]))
+        return f"{self._head[: found.start(1)]}{area}{self._head[found.end(1) :]}"
+
+    def _unmerge(self, area: Rectangle) -> None:
+        """Merged cells show only the first of them, so they would hide values in the others."""
+
+        def unless_hiding(found: re.Match[str]) -> str:
+            merged = rectangle_of(_attribute("ref", found[0]))
+            is_first_only = (area.bottom, area.right) == (merged.top, merged.left)
+            return found[0] if is_first_only or not area.overlaps(merged) else ""
+
+        tail = re.sub(r"<mergeCell\s[^>]*>(\s*</mergeCell>)?", unless_hiding, self._tail)
+        if tail != self._tail:
+            tail = re.sub(r"<mergeCells[^>]*>", "<mergeCells>", tail)
+            self._tail = re.sub(r"<mergeCells>\s*</mergeCells>", "", tail)
 
     def _erase_strings(self, indices: set[str]) -> None:
         """Sheets share one list of texts, from which replaced text could still be read."""

@@ -1,18 +1,17 @@
 """Put a block into a sheet of a new or an existing workbook. This needs the 'excel' extra."""
 
-import datetime
 import html
 import itertools
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from datetime import date
 from typing import BinaryIO
 
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 
-from matcompat._files.tables.block import Block, Placement, UnwritableError, as_cell
-from matcompat._files.tables.block_text import cell_text
+from matcompat._files.tables.block import Block, Placement, UnwritableError
 from matcompat._files.tables.xlsx_cells import NOT_AVAILABLE, CellWriter, text_in
 from matcompat._files.tables.xlsx_sheet import Rectangle, Sheet, rectangle_of
 from matcompat._files.tables.xlsx_workbook import Workbook, empty_workbook
@@ -20,29 +19,33 @@ from matcompat._files.tables.xlsx_workbook import Workbook, empty_workbook
 _WHOLE_SHEET = Rectangle()
 _MOST_CELLS = 30_000_000
 _STORED_FORMULA = re.compile(r"<f\b([^>]*)>([^<]+)</f>\s*<v>[^<]")
-_USUAL_WIDTH, _GREATEST_WIDTH = 9, 60
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, SyntaxError)
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    ValueError,
+    SyntaxError,
+    RuntimeError,
+)
 
 
 def write_workbook(file: BinaryIO, old: bytes, block: Block, place: Placement) -> str | None:
     """Write the old workbook, if any, with the block in it. Name a formula that is now stale."""
     try:
-        book = Workbook(old or empty_workbook(_first_sheet(place.sheet)))
-        is_new = not old
-        count = len(book.worksheets)
+        first_name = place.sheet if isinstance(place.sheet, str) else "Sheet1"
+        book = Workbook(old or empty_workbook(first_name))
+        old_sheets = book.worksheets
         sheet = Sheet(book, book.sheet_name(place.sheet))
-        is_new |= len(book.worksheets) > count
         block, area = _placed(block, place, sheet)
         cleared = _WHOLE_SHEET if place.mode == "overwritesheet" else area
         writer = CellWriter(book)
         _refuse_changed_headings(sheet, cleared, area, _rows(writer, block, area))
-        sheet.clear(cleared, keep_styles=place.keeps_styles and cleared is area)
+        sheet.clear(cleared, keep_styles=cleared is area)
+        sheet.widen(area.left + column for column in _date_columns(block))
         book.recalculate_on_opening()
-        stale = None if is_new else next(_formulas_on(sheet, cleared), None)
-        widths = _widths(block, area.left) if place.fits_widths else {}
-        book.save(
-            file, sheet.part, sheet.xml_with(area, _rows(writer, block, area), writer, widths)
-        )
+        stale = next(_formulas_on(sheet, cleared), None) if sheet.name in old_sheets else None
+        book.save(file, sheet.part, sheet.xml_with(area, _rows(writer, block, area), writer))
     except _DAMAGE as error:
         raise UnwritableError(
             "It is damaged, protected by a password, or not an .xlsx workbook. Save it again from "
@@ -51,16 +54,12 @@ def write_workbook(file: BinaryIO, old: bytes, block: Block, place: Placement) -
     return stale
 
 
-def _first_sheet(wanted: str | int | None) -> str:
-    return wanted if isinstance(wanted, str) else "Sheet1"
-
-
 def _placed(block: Block, place: Placement, sheet: Sheet) -> tuple[Block, Rectangle]:
     """Return the part of the block that fits its range, and the cells that are to be written."""
     top, left, bottom, right = place.area
     if place.mode == "append" and (used := sheet.used_area()):
         top, left = used.bottom + 1, used.left
-        block = block.below(sheet.texts_in_row(used.top)) if block.names else block
+        block = block.below(sheet.texts_in_row(used.top)[left - 1 :]) if block.names else block
     top, left = top or 1, left or 1
     height = bottom - top + 1 if bottom else block.height
     width = right - left + 1 if right else block.width
@@ -127,14 +126,9 @@ def _references(formula: str, own_sheet: str) -> Iterator[tuple[str, Rectangle]]
         yield "", _WHOLE_SHEET
 
 
-def _widths(block: Block, left: int) -> dict[int, int]:
-    """Widen columns for their first texts and times: a narrow column shows a date as ####."""
-    widths: dict[int, int] = {}
-    for band in block.cut(100, block.width).bands():
-        for column, values in enumerate((each for part in band for each in part.T), left):
-            cells = [as_cell(value, "") for value in values] if values.dtype.kind in "OM" else []
-            shown = [cell for cell in cells if isinstance(cell, str | datetime.date)]
-            width = max((len(cell_text(cell, exact=False)) + 2 for cell in shown), default=0)
-            if width > widths.get(column, _USUAL_WIDTH):
-                widths[column] = min(width, _GREATEST_WIDTH)
-    return dict(sorted(widths.items()))
+def _date_columns(block: Block) -> Iterator[int]:
+    columns = (column for part in block.parts for column in part[:100].T)
+    for index, column in enumerate(columns):
+        is_mixed = column.dtype.kind == "O"
+        if column.dtype.kind == "M" or (is_mixed and any(isinstance(it, date) for it in column)):
+            yield index

@@ -53,7 +53,7 @@ def test_the_file_is_matlabs(corpus, text_of, entry):
         (pd.to_datetime(["2021-01-31 09:30"]), ["2021-01-31 09:30:00"]),
         (pd.to_datetime(["2021-01-31 09:30:00.25"]), ["2021-01-31 09:30:00.250"]),
         (pd.to_datetime(["2021-01-31 09:30+08:00"]), ["2021-01-31 09:30:00+08:00"]),
-        (pd.to_timedelta(["26h", "-1.5s", None]), ["26:00:00", "-00:00:01.5", "NaN"]),
+        (pd.to_timedelta(["26h", "-1.5s", None]), ["26:00:00", "-00:00:01.500000", "NaN"]),
         (pd.Series(["a", 1 / 3, True, np.zeros((0, 0))]), ["a", "0.333333333333333", "1", ""]),
         ([decimal.Decimal("1.5"), dt.time(9, 30)], ["1.5", "09:30:00"]),
         (pd.period_range("2021-01", periods=1, freq="M"), ["2021-01"]),
@@ -126,6 +126,8 @@ def test_appending_writes_the_names_once_and_checks_their_order(tmp_path, name):
     writetable(PEOPLE, path, "WriteMode", "append", "WriteVariableNames", False)
     with pytest.raises(ValueError, match="are 'name', 'age', but the table's are 'age', 'name'"):
         writetable(PEOPLE[["age", "name"]], path, write_mode="append", write_variable_names=False)
+    with pytest.raises(ValueError, match="but the table's are 'age'"):
+        writetable(PEOPLE[["age"]], path, write_mode="append")
     read = pd.read_csv(path) if name == "t.csv" else pd.read_excel(path, engine="openpyxl")
     pd.testing.assert_frame_equal(read, pd.concat([PEOPLE] * 3, ignore_index=True))
 
@@ -151,7 +153,7 @@ def test_a_sheet_keeps_each_kind_of_value(tmp_path):
         ("007", 0.1 + 0.2, True, *times, "2021-01-31 09:30:00+08:00"),
         (None, None, False, None, "1899-01-01 00:00:00", None, None),
     ]
-    assert sheet.column_dimensions["E"].width > 19
+    assert sheet.column_dimensions["E"].width > 15
     pd.testing.assert_frame_equal(table, before)
 
 

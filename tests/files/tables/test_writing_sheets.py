@@ -219,6 +219,26 @@ def test_charts_and_other_sheets_stay_as_they_are(path):
         xlswrite(path, 5, "plot")
 
 
+def test_merged_cells_never_hide_a_new_value(path):
+    book_of(path, [], lambda book: [book.active.merge_cells(it) for it in ("A1:B1", "A2:B2")])
+    xlswrite(path, "title")
+    xlswrite(path, [1, 2], 1, "A2")
+    assert cells(path) == [["title", None], [1, 2]]
+    assert str(openpyxl.load_workbook(path).active.merged_cells) == "A1:B1"
+    xlswrite(path, [3, 4])
+    assert cells(path) == [[3, 4], [1, 2]]
+    assert b"mergeCells" not in parts(path)[FIRST_SHEET]
+
+
+@pytest.mark.parametrize("shape", [(0, 3), (3, 0)])
+def test_an_empty_matrix_changes_no_cell(path, shape):
+    writematrix(np.zeros(shape), path)
+    assert cells(path) == []
+    xlswrite(path, 1)
+    writematrix(np.zeros(shape), path)
+    assert cells(path) == [[1]]
+
+
 def test_a_cell_keeps_its_format_unless_that_changes_what_it_is(path):
     def embolden(book):
         book.epoch = MAC_EPOCH
@@ -226,12 +246,11 @@ def test_a_cell_keeps_its_format_unless_that_changes_what_it_is(path):
             cell.font = Font(b=True)
 
     day = dt.datetime(2021, 1, 31)
-    book_of(path, [[1, day, 1, day, 1]], embolden)
+    book_of(path, [[1, day, 1, day]], embolden)
     xlswrite(path, [2, day, day, 2])
-    writematrix(2, path, "Range", "E1", "PreserveFormat", False)
-    assert cells(path) == [[2, day, day, 2, 2]]
+    assert cells(path) == [[2, day, day, 2]]
     bold = [bool(cell.font.b) for cell in openpyxl.load_workbook(path).active[1]]
-    assert bold == [True, True, False, False, False]
+    assert bold == [True, True, False, False]
 
 
 @pytest.mark.parametrize("prefix", ["", "x"])
