@@ -34,8 +34,13 @@ class _Link(NamedTuple):
     weights_path: str
 
 
-def assemble(function: str, net: Any, snapshot: Snapshot) -> Model:
-    saved = open_network(function, net, snapshot)
+def require_static(function: str, net: Any) -> None:
+    """Refuse delays and feedback, in a network that may not be configured yet."""
+    _wiring(open_network(function, net, Snapshot()))
+
+
+def _wiring(saved: Part) -> tuple[list[Part], list[Part], list[_Link], list[int]]:
+    """Return the inputs, the layers, their links, and an order in which to run the layers."""
     inputs, layers = (
         [saved.child(item, name, number) for number, item in enumerate(saved.cell(name))]
         for name in ("inputs", "layers")
@@ -44,7 +49,12 @@ def assemble(function: str, net: Any, snapshot: Snapshot) -> Model:
         *_links(saved, "input", "IW", (len(layers), len(inputs)), first_source=0),
         *_links(saved, "layer", "LW", (len(layers), len(layers)), first_source=len(inputs)),
     ]
-    order = _static_order(function, links, len(inputs), len(layers))
+    return inputs, layers, links, _static_order(saved.function, links, len(inputs), len(layers))
+
+
+def assemble(function: str, net: Any, snapshot: Snapshot) -> Model:
+    saved = open_network(function, net, snapshot)
+    inputs, layers, links, order = _wiring(saved)
     outputs = {
         layer: saved.child(saved.cell("outputs", len(layers))[layer], "outputs", layer)
         for layer, _ in _connected(saved, "outputConnect", (len(layers), 1))

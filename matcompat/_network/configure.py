@@ -45,6 +45,10 @@ def configure(net: Struct, x: ArrayLike, t: ArrayLike) -> Network:
     >>> net.IW[0, 0].shape, net.LW[1, 0].shape
     ((3, 2), (1, 3))
     """
+    if isinstance(x, str):
+        raise TypeError(
+            f"configure: the form with {x!r} is not supported. Call configure(net, x, t)."
+        )
     result, fields = editable_copy("configure", net)
     resize(fields)
     examples = read_examples("configure", x, t)

@@ -11,9 +11,8 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import DOUBLE, size_text
 from matcompat._calling.arguments import is_default
 from matcompat._calling.numbers import as_numbers, brief
-from matcompat._calling.whole_numbers import as_whole_number
 from matcompat._network.configure import fit_to_examples
-from matcompat._network.edits import choose, set_steps, texts
+from matcompat._network.edits import choose, function_name, items_of, layer_size, set_steps
 from matcompat._network.examples import read_examples, read_matrix, refuse_samples_in_rows
 from matcompat._network.functions import TRANSFER_FUNCTIONS, look_up
 from matcompat._network.layout import empty, new_fields, new_layer, places, resize
@@ -28,6 +27,7 @@ _STEPS = ("removeconstantrows", "mapminmax")
 _PLOTS = ("plotperform", "plottrainstate")
 _LEARNING_PARAMETERS = {"learngdm": {"lr": 0.01, "mc": 0.9}, "learngd": {"lr": 0.01}}
 _DRAWS_OF_PATTERNNET = 21
+_MOST_LAYERS = 100
 
 
 def feedforwardnet(hidden_sizes: ArrayLike | None = 10, train_fcn: str = "trainlm") -> Network:
@@ -156,7 +156,7 @@ def newff(p: ArrayLike, *args: Any) -> Network:
     Parameters
     ----------
     p, t : array_like or DataFrame
-        Inputs and targets, with a sample in each column.
+        Inputs and targets, with a sample in each column. minmax(p) may stand for p.
     hidden : int or sequence of int
         The neurons of each hidden layer. Without it, there is none.
     ranges : array_like
@@ -199,10 +199,10 @@ def newff(p: ArrayLike, *args: Any) -> Network:
 
 def _is_old_form(p: Any, second: Any, third: Any = None) -> bool:
     if not is_default(third):
-        return all(isinstance(name, str) for name in texts(third))
-    sizes = read_matrix("newff", "the second argument", second).values
-    are_sizes = len(sizes) == 1 and ((sizes >= 1) & (sizes % 1 == 0)).all()
-    return bool(are_sizes) and read_matrix("newff", "p", p).values.shape[1] == 2
+        return all(isinstance(name, str) for name in items_of(third))
+    rows, columns = read_matrix("newff", "the second argument", second).values.shape
+    samples = read_matrix("newff", "p", p).values.shape[1]
+    return bool(rows == 1 and (samples == 2 or samples != columns))
 
 
 def _newff_of_ranges(p: Any, sizes: Any, *functions: Any) -> Network:
@@ -227,7 +227,7 @@ def _newff_of_ranges(p: Any, sizes: Any, *functions: Any) -> Network:
 
 
 def _newff_of_data(p: Any, t: Any, hidden: Any, *functions: Any) -> Network:
-    examples = read_examples("newff", p, t)
+    examples = read_examples("newff", p, t, accepts_ranges=True)
     refuse_samples_in_rows("newff", examples)
     *common, input_steps, output_steps, divide_fcn = functions
     net = _newff_fields(_layers(_sizes("newff", hidden), " Layer"), *common)
@@ -245,19 +245,19 @@ def _newff_of_data(p: Any, t: Any, hidden: Any, *functions: Any) -> Network:
 def _newff_fields(
     layers: list[Struct], transfer_fcns: Any, train_fcn: Any, learn_fcn: Any, perform_fcn: Any
 ) -> Struct:
-    names = texts(transfer_fcns)
+    names = items_of(transfer_fcns)
     if len(names) > len(layers):
         raise ValueError(
             f"newff: the network has {len(layers)} layer(s), but TF is {brief(transfer_fcns)}. "
             "Pass one transfer function for each layer."
         )
     for layer, name in zip(layers, names, strict=False):
-        look_up("newff", "an item of TF", name, TRANSFER_FUNCTIONS)
-        layer.transferFcn = name
+        layer.transferFcn = function_name("newff", "an item of TF", name)
+        look_up("newff", "an item of TF", layer.transferFcn, TRANSFER_FUNCTIONS)
     net = new_fields("Custom", layers, (*_PLOTS, "plotregression"))
     choose("newff", net, "train", "trainlm" if is_default(train_fcn) else train_fcn)
     choose("newff", net, "perform", "mse" if is_default(perform_fcn) else perform_fcn)
-    learn_fcn = "learngdm" if is_default(learn_fcn) else learn_fcn
+    learn_fcn = "learngdm" if is_default(learn_fcn) else function_name("newff", "BLF", learn_fcn)
     parameters = look_up("newff", "BLF", learn_fcn, _LEARNING_PARAMETERS)
     for place in places(net):
         place.about.learnFcn, place.about.learnParam = learn_fcn, Struct(parameters)
@@ -280,11 +280,12 @@ def _unconfigured(
 
 def _sizes(function: str, value: Any) -> list[int]:
     sizes = np.empty(0) if is_default(value) else as_numbers(function, "the layer sizes", value)
-    if sizes.size != max(sizes.shape, default=1):
+    if sizes.size != max(sizes.shape, default=1) or sizes.size > _MOST_LAYERS:
         raise ValueError(
-            f"{function}: the layer sizes are {size_text(sizes.shape)}. Pass a number or a list."
+            f"{function}: the layer sizes are {size_text(sizes.shape)}. "
+            f"Pass a number, or a list of at most {_MOST_LAYERS}."
         )
-    return [as_whole_number(function, "a layer's size", size, least=1) for size in sizes.flat]
+    return [layer_size(function, "a layer's size", size) for size in sizes.flat]
 
 
 def _layers(hidden_sizes: list[int], suffix: str) -> list[Struct]:

@@ -13,6 +13,7 @@ from matcompat._calling.whole_numbers import as_whole_number
 from matcompat._errors import warn
 from matcompat._network.functions import look_up
 from matcompat._network.layout import (
+    SUBOBJECT_CELLS,
     WEIGHT_CELLS,
     Place,
     copied,
@@ -39,6 +40,7 @@ _TABLES: dict[str, Mapping[str, Any]] = {
     "perform": PERFORMANCES,
 }
 _NAME = "network"
+_MOST_NEURONS = 20_000
 
 
 def path_text(path: Path) -> str:
@@ -55,28 +57,42 @@ def no_such_field(path: Path, name: str, names: Iterable[str]) -> str:
     by_lower = {known.lower(): known for known in names}
     close = difflib.get_close_matches(name.lower(), by_lower, 1)
     fix = f"Did you mean '{by_lower[close[0]]}'?" if close else ""
-    listed = f"Its fields are {quoted(by_lower.values(), 50)}."
+    listed = f"Its fields are {quoted(by_lower.values(), 50)}." if by_lower else "It is empty."
     return f"{path_text(path)} has no field '{name}'. {fix or listed}"
 
 
 def choose(function: str, net: Struct, kind: str, name: Any) -> None:
     """Set net.trainFcn, net.divideFcn or net.performFcn, with its default parameters."""
-    name = "" if is_default(name) else name
+    name = "" if is_default(name) else function_name(function, f"net.{kind}Fcn", name)
     defaults = look_up(function, f"net.{kind}Fcn", name, _TABLES[kind]).defaults
     net[f"{kind}Fcn"], net[f"{kind}Param"] = name, copied(Struct(defaults))
 
 
 def set_steps(function: str, path: str, port: Struct, names: Any) -> None:
     """Set a port's process functions. Those that it had before keep their parameters."""
-    names = texts(names)
+    names = [function_name(function, path, name) for name in items_of(names)]
     before = dict(zip(port.processFcns.flat, port.processParams.flat, strict=True))
     pairs = zip(names, default_parameters(function, path, names), strict=True)
     port.processParams = row_cell([copied(before.get(name, default)) for name, default in pairs])
     port.processFcns = row_cell(names)
 
 
-def texts(value: Any) -> list[Any]:
-    """Read one name, or a list or cell of names."""
+def function_name(function: str, path: str, value: Any) -> str:
+    """Old scripts write names such as 'TANSIG'."""
+    if not isinstance(value, str):
+        raise TypeError(f"{function}: {path} must be the name of a function, got {brief(value)}.")
+    return value.lower()
+
+
+def layer_size(function: str, path: str, value: Any) -> int:
+    size = as_whole_number(function, path, value, least=1)
+    if size > _MOST_NEURONS:
+        raise ValueError(f"{function}: {path} can be at most {_MOST_NEURONS:,}, got {size:,}.")
+    return size
+
+
+def items_of(value: Any) -> list[Any]:
+    """Read one item, or a list or cell of them."""
     if isinstance(value, set):
         raise TypeError(
             f"{brief(value)} is a Python set, which has no order. Write a cell of names with "
@@ -112,26 +128,26 @@ def assign(net: Struct, path: Path, owner: Any, value: Any) -> None:
         case ["inputs" | "outputs" as ports, index, "processFcns" | "processParams" | "range", *_]:
             _edit_port(net, net[ports][index], path, owner, value)
         case ["layers", _, "size" | "dimensions"]:
-            owner.size = owner.dimensions = as_whole_number(_NAME, text, value, least=1)
+            owner.size = owner.dimensions = layer_size(_NAME, text, value)
             resize(net)
         case ["layers", _, "transferFcn"]:
-            owner[key] = _text(text, value)
+            owner[key] = function_name(_NAME, text, value)
             resize(net)
         case ["biasConnect" | "inputConnect" | "layerConnect" | "outputConnect"]:
             shape = net.outputs.shape if key == "outputConnect" else _connected_shape(net, key)
             net[key] = _matrix(text, value, shape).astype(bool)
             resize(net)
         case ["plotFcns"]:
-            net.plotFcns, net.plotParams = row_cell(texts(value)), plot_parameters(texts(value))
+            net.plotFcns, net.plotParams = (
+                row_cell(items_of(value)),
+                plot_parameters(items_of(value)),
+            )
         case [*_, str()] if _is_derived(path):
             raise AttributeError(
                 f"{_NAME}: {text} follows from the layers and the data, and cannot be set. "
                 "Give the layer sizes to the constructor, and the data to configure or train."
             )
-        case [
-            "layers" | "inputs" | "outputs" | "biases" | "inputWeights" | "layerWeights",
-            *rest,
-        ] if len(rest) < 2:
+        case [cell] | [cell, _] if cell in SUBOBJECT_CELLS:
             owner[key] = _like(owner[key], text, value)
             resize(net)
         case _:
@@ -173,21 +189,19 @@ def _set_parameter(net: Struct, field: str, parameters: Struct, name: str, value
     known = [*own, *(HARMLESS_PARAMETERS if field == "trainParam" else ())]
     spelling = spelling_among(known, name)
     if spelling is None:
-        function = net[field.replace("Param", "Fcn")]
-        cause = no_such_field((field,), name, own)
-        warn(f"{_NAME}: {cause} It is stored, but has no effect with {function!r}.")
+        chosen = field.replace("Param", "Fcn")
+        warn(
+            f"{_NAME}: {no_such_field((field,), name, own)} The value is stored, but has no effect "
+            f"while net.{chosen} is {net[chosen]!r}."
+        )
     elif spelling in ("showWindow", "showCommandLine") and np.size(value) == 1:
         value = as_numbers(_NAME, f"net.{field}.{spelling}", value).any()
+    elif isinstance(value, np.integer):
+        value = float(value)
     elif spelling.endswith("Ind"):
         indices = as_numbers(_NAME, f"net.{field}.{spelling}", value)
         value = indices.reshape(1, -1).astype(bool if indices.dtype == bool else DOUBLE)
     parameters[spelling or name] = copied(value)
-
-
-def _text(path: str, value: Any) -> str:
-    if not isinstance(value, str):
-        raise TypeError(f"{_NAME}: {path} must be the name of a function, got {brief(value)}.")
-    return value
 
 
 def _matrix(path: str, value: Any, shape: tuple[int, int]) -> Array:
@@ -251,10 +265,14 @@ def _edit_port(net: Struct, port: Struct, path: Path, owner: Any, value: Any) ->
             set_steps(_NAME, text, edited, value)
         case ["processFcns", index]:
             names = port.processFcns.copy()
-            names[index] = _text(text, value)
+            names[index] = value
             set_steps(_NAME, text, edited, names)
         case ["processParams"]:
-            edited.processParams = row_cell([Struct(each) for each in texts(value)])
+            is_cell = isinstance(value, np.ndarray | list | tuple)
+            items = getattr(value, "flat", value) if is_cell else [value]
+            edited.processParams = row_cell([copied(Struct(each)) for each in items])
+            if edited.processParams.shape != port.processFcns.shape:
+                raise ValueError(f"{_NAME}: {text} needs one struct for each process function.")
         case ["processParams", index]:
             edited.processParams[index] = Struct(value)
         case ["processParams", index, name]:

@@ -27,10 +27,12 @@ def read_examples(
     t: Any,
     rows: tuple[int, int] = (0, 0),
     labels: RowLabels = NO_LABELS,
+    accepts_ranges: bool = False,
 ) -> Examples:
     """`rows` and `labels` are those that the network expects. 0 rows stands for any number."""
     inputs, targets = read_matrix(function, "x", x), read_matrix(function, "t", t)
-    if inputs.ndim > 1 or rows[0] <= 1:
+    is_paired = not (accepts_ranges and _are_ranges_beside_samples(inputs.values, targets.values))
+    if is_paired and (inputs.ndim > 1 or rows[0] <= 1):
         _check_sample_counts(function, inputs.values, targets.values)
         targets = targets.ordered_as(function, "t", 1, inputs.labels[1], "the samples of x")
     matrices, found = [], []
@@ -45,7 +47,8 @@ def read_examples(
         own = data.labels[is_sample]
         matrices.append(values.astype(DOUBLE, copy=False))
         found.append(known or (None if own is None else list(own)))
-    _check_sample_counts(function, *matrices)
+    if is_paired:
+        _check_sample_counts(function, *matrices)
     return Examples(matrices[0], matrices[1], RowLabels(*found))
 
 
@@ -73,6 +76,10 @@ def refuse_samples_in_rows(function: str, examples: Examples) -> None:
             f"{x.shape[1]} sample(s) of {len(x)} variables, because samples are columns. Pass x.T "
             "and t.T, or if that is meant, call configure(net, x, t) on a feedforwardnet first."
         )
+
+
+def _are_ranges_beside_samples(x: Array, t: Array) -> bool:
+    return x.shape[1] == 2 < t.shape[1] and bool((x[:, 0] <= x[:, 1]).all())
 
 
 def _check_sample_counts(function: str, x: Array, t: Array) -> None:

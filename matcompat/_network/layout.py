@@ -13,6 +13,7 @@ from matcompat._arrays import Array
 from matcompat._network.functions import TRANSFER_FUNCTIONS
 from matcompat._struct import Struct
 
+SUBOBJECT_CELLS = ("inputs", "layers", "outputs", "biases", "inputWeights", "layerWeights")
 # For each cell of weights: the cell that describes them, and the flags that connect them.
 WEIGHT_CELLS = {
     "b": ("biases", "biasConnect"),

@@ -7,6 +7,7 @@ of it, which knows its place in the network and hands assignments to `edits.assi
 from __future__ import annotations
 
 from collections.abc import Iterator
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -15,13 +16,14 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import size_text
 from matcompat._files.mat.values import Object
 from matcompat._network.edits import Path, assign, no_such_field, path_text, spelling_among
-from matcompat._network.layout import copied, is_complete, output_ports, resize
+from matcompat._network.layout import SUBOBJECT_CELLS, copied, is_complete, output_ports, resize
 from matcompat._network.saved import open_network
 from matcompat._network.sim import NO_LABELS, RowLabels, sim
 from matcompat._network.snapshot import Snapshot
 from matcompat._network.training.parameters import unwrapped
 from matcompat._struct import Struct
 
+_FROM_ZERO = "Python counts from 0: MATLAB's {1} is [0]."
 _NEVER_FIELDS = ("keys", "items", "matlab_class")
 
 
@@ -93,6 +95,9 @@ class Network(_Dotted):
     def _place(self) -> tuple[Struct, Path, dict[str, Any]]:
         net = _fields_of(self)
         return net, (), vars(net)
+
+    def __repr__(self) -> str:
+        return Struct.__repr__(network_of(_fields_of(self)))
 
     def __call__(self, x: ArrayLike) -> Any:
         """Return `sim(net, x)`."""
@@ -187,10 +192,14 @@ class Connections(_ArrayView):
 class Cell(_ArrayView):
     """A view of a cell, in which one index picks an item, as MATLAB's c{k} does."""
 
+    def __getattr__(self, name: str) -> Any:
+        text = path_text(self._path) if self._path else "This"
+        if self.dtype.kind != "O":
+            raise AttributeError(f"{text} is not connected, so it has no '{name}'. {_FROM_ZERO}")
+        raise AttributeError(f"{text} is a cell. Pick an item, as in {text}[0].{name}.")
+
     def __setattr__(self, name: str, value: Any) -> None:
-        if self._path and not hasattr(self, name):
-            cell = path_text(self._path)
-            raise AttributeError(f"{cell} is a cell. Pick an item, as in {cell}[0].{name} = ...")
+        getattr(self, name)
         super().__setattr__(name, value)
 
     def __getitem__(self, index: Any) -> Any:
@@ -213,8 +222,10 @@ class Cell(_ArrayView):
     def _position(self, index: Any) -> tuple[int, int] | None:
         """Return the row and column of the one item that `index` picks, if it picks one."""
         numbers = index if isinstance(index, tuple) else (index,)
-        if self._path is None or not all(isinstance(each, int | np.integer) for each in numbers):
+        # Counts such as net.numLayers are doubles.
+        if self._path is None or not all(isinstance(at, Real) and at % 1 == 0 for at in numbers):
             return None
+        numbers = tuple(map(int, numbers))
         try:
             if len(numbers) == 1:
                 column, row = divmod(range(self.size)[numbers[0]], len(self))
@@ -224,7 +235,7 @@ class Cell(_ArrayView):
             name = path_text(self._path) if self._path else "This"
             raise IndexError(
                 f"{name} is a {size_text(self.shape)} cell, and has no item "
-                f"{[int(each) for each in numbers]}. Python counts from 0: MATLAB's {{1}} is [0]."
+                f"{[*numbers]}. {_FROM_ZERO}"
             ) from None
         return row, column
 
@@ -236,7 +247,8 @@ def _key(fields: dict[str, Any], name: str) -> str:
 def _view(net: Struct, path: Path, value: Any) -> Any:
     if path[-1] == "userdata":
         return value
-    if type(value) is np.ndarray and value.dtype.kind == "O" and value.ndim == 2:
+    is_subobject = len(path) == 2 and path[0] in SUBOBJECT_CELLS
+    if type(value) is np.ndarray and value.ndim == 2 and (value.dtype.kind == "O" or is_subobject):
         return Cell.of(value, net, path)
     if type(value) is np.ndarray and len(path) == 1 and path[0].endswith("Connect"):
         return Connections.of(value, net, path)

@@ -11,7 +11,7 @@ from matcompat._arrays import Array
 from matcompat._calling.arguments import is_default
 from matcompat._calling.numbers import brief
 from matcompat._calling.outputs import output_count
-from matcompat._network.assemble import assemble
+from matcompat._network.assemble import assemble, require_static
 from matcompat._network.configure import expected_rows, fit_to_examples
 from matcompat._network.examples import Examples, read_examples, refuse_samples_in_rows
 from matcompat._network.layout import copied, places, resize, row_cell
@@ -94,6 +94,7 @@ def train(
         )
     result, fields = editable_copy("train", net)
     resize(fields)
+    require_static("train", fields)
     performance, regularization = read_performance("train", fields)
     rule, parameters = read_rule(fields, regularization)
     examples = read_examples(

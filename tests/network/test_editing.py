@@ -71,6 +71,9 @@ def test_whole_cells_of_weights():
         ("net.performFcn = 'sse'", ValueError, "'sse'"),
         ("net.divideFcn = 'divideint'", ValueError, "'divideint'"),
         ("net.layers[0].size = 2.5", ValueError, "whole number"),
+        ("net.layers[0].size = 20_001", ValueError, "at most 20,000"),
+        ("net.outputs[0].processFcns = []", AttributeError, "not connected.*counts from 0"),
+        ("net.input.processParams = [{}]", ValueError, "one struct for each"),
         ("net.numLayers = 3", AttributeError, "cannot be set"),
         ("net.inputs[0].size = 3", AttributeError, "cannot be set"),
         ("net.inputs[0].processFcns = ['mapmin']", ValueError, "'mapmin'"),
@@ -128,7 +131,7 @@ def test_parameters_are_known_in_any_case_and_a_misspelt_one_warns():
     with pytest.warns(MatcompatWarning, match="'goals'"):
         net.trainParam = {"Epochs": 3, "goals": 1}
     assert (net.trainParam.epochs, net.trainParam.mu) == (3, 0.001)
-    with pytest.warns(MatcompatWarning, match="no effect with 'dividerand'"):
+    with pytest.warns(MatcompatWarning, match="net.divideFcn is 'dividerand'"):
         net.divideParam.trainInd = [1, 2]
 
 
@@ -225,7 +228,8 @@ def test_the_forms_of_newff():
         return layers, list(net.input.processFcns), net.trainFcn, net.divideFcn
 
     assert summary(newff([[0, 1]], [2, 1])) == ([(2, "tansig"), (1, "tansig")], [], "trainlm", "")
-    assert summary(newff([0, 1], 2, "logsig", "traingd")) == ([(2, "logsig")], [], "traingd", "")
+    assert summary(newff([0, 1], 2, "LOGSIG", "TrainGD")) == ([(2, "logsig")], [], "traingd", "")
+    assert summary(newff([[0, 1]], T, 2)) == summary(newff(X, T, 2))
     assert summary(newff(X, T)) == ([(1, "purelin")], ["mapminmax"], "trainlm", "dividerand")
     net = newff(X, T, 2, ("logsig",), [], "learngd", "mse", ["mapstd"], [], "divideblock")
     assert summary(net) == ([(2, "logsig"), (1, "purelin")], ["mapstd"], "trainlm", "divideblock")
@@ -237,6 +241,9 @@ def test_the_forms_of_newff():
     ("arguments", "message"),
     [
         ((X, [3, 1], ["tansig", "purelin"]), r"minmax\(p\)"),
+        ((X, [3, 1]), r"minmax\(p\)"),
+        (([[0, 1]], [2.5, 1]), "whole number"),
+        ((X, T, [1] * 101), "at most 100"),
         ((X.T, T.T, 3), r"x\.T and t\.T"),
         ((X, T.T, 3), r"Pass t\.T"),
         ((X, T[:, 1:], 3), "same number of samples"),

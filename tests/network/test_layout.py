@@ -116,6 +116,12 @@ def test_pickles_name_only_public_types():
     assert type(pickle.loads(pickle.dumps(net.trainParam))) is Struct
 
 
+@pytest.mark.parametrize("name", ["net", "netc"])
+def test_a_loaded_network_with_delays_is_refused_for_that_reason(corpus, name):
+    with pytest.raises(ValueError, match=r"train: .*has delays \[1 2\]"):
+        train(workspace("2021_narnet_trainlm.mat")[name], *wave())
+
+
 @pytest.mark.parametrize(
     "file",
     [
@@ -128,6 +134,8 @@ def test_pickles_name_only_public_types():
 def test_a_loaded_network_of_any_version_is_edited_and_trained_further(corpus, tmp_path, file):
     original = saved(file, "net1" if "poslin" in file else "net")
     before, net = outline(original), Network(original) if "struct" in file else original.copy()
+    assert "numLayers: 0" not in repr(net)
+    assert net.layers[net.numLayers - 1].size == net.output.size
     net.trainparam.Epochs, net.divideFcn = 1, ""
     low, high = net.input.range.T[:, :, None]
     x = low + (high - low) * np.random.default_rng(0).random((len(low), 30))
