@@ -37,7 +37,9 @@ def read_input(args: Namespace, notes: Notes) -> InputTable:
         return [_label_in_text(table, position, cells) for position, cells in columns]
 
     def lost_text(positions: list[int]) -> Notes:
-        return [
+        wordy = [at for at in positions if not table.is_numeric[at]]
+        mostly = [f"In {columns_text(wordy, names)}, most cells held text, and became NaN."]
+        return mostly * bool(wordy) + [
             f"In {columns_text([at], names)}, {cells.total} cell(s) of text, such as "
             f"{cells.example!r} in row {cells.row}, became NaN."
             for at, cells in table.text_cells.items()

@@ -122,6 +122,14 @@ def test_apply_matches_columns_by_name(run, function, new, expected):
     assert run("apply new.csv --settings fit.mat").out == expected
 
 
+def test_text_in_a_fitted_column_becomes_nan_with_a_note(run):
+    save("ps.mat", mu=[0, 0], sigma=[2, 2], column_names=["a", "b"])
+    write("new.csv", "a,b\n2,4\n2,lost\n2,lost\n")
+    printed = run("apply new.csv --settings ps.mat")
+    assert printed.out == "a,b\n1,2\n1,NaN\n1,NaN\n"
+    assert "In column 2 (b), most cells held text" in printed.err
+
+
 def test_reverse_matches_by_name_through_a_mat_file(run):
     write("fit.csv", "a,b,b,A\n0,0,0,0\n2,20,200,2000\n")
     write("new.csv", "b,A,a,b\n20,0,1,200\n")

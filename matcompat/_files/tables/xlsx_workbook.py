@@ -46,7 +46,7 @@ class Workbook:
         root = fromstring(self._parts[self.main])
         links = self._links(self.main)
         self._sheets = {
-            sheet.get("name"): links.get(sheet.get(f"{{{_LINKS}}}id"), Link("macros", ""))
+            sheet.attrib["name"]: links.get(sheet.get(f"{{{_LINKS}}}id"), Link("macros", ""))
             for sheet in root.iter(f"{{{_MAIN}}}sheet")
         }
         counts_from_1904 = re.search(r"""date1904=["'](1|true)""", self.read(self.main))
@@ -135,10 +135,10 @@ class Workbook:
         if _links_part(part) not in self._parts:
             return {}
         return {
-            link.get("Id"): Link(
-                link.get("Type").removeprefix(f"{_LINKS}/"),
+            link.attrib["Id"]: Link(
+                link.attrib["Type"].removeprefix(f"{_LINKS}/"),
                 posixpath.normpath(
-                    posixpath.join("/", posixpath.dirname(part), link.get("Target"))
+                    posixpath.join("/", posixpath.dirname(part), link.attrib["Target"])
                 ).lstrip("/"),
             )
             for link in fromstring(self._parts[_links_part(part)])

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matcompat import load, writetable
+from matcompat import load, readtable, writetable
 from tests.support import corpus_entries
 
 PEOPLE = pd.DataFrame({"name": ["Ana", "Bo"], "age": [31, 4.5]})
@@ -171,3 +171,17 @@ def test_refusals_keep_the_old_file(file_of, table, cause):
     with pytest.raises((TypeError, ValueError), match=f"writetable: .*{cause}"):
         writetable(table, path)
     assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize("name", ["t.csv", "t.xlsx"])
+def test_readtable_gets_the_table_back(tmp_path, name):
+    table = pd.DataFrame(
+        {
+            "who": pd.Series(["Li, Wei", "", 'a "b"'], dtype=object),
+            "x": [0.5, np.nan, -np.inf],
+            "at": np.array(["2021-01-31T09:30", "2021-02-01", "NaT"], "M8[ns]"),
+            "took": np.array([93_600, 1, 2], "m8[s]").astype("m8[ns]"),
+        }
+    )
+    writetable(table, tmp_path / name)
+    pd.testing.assert_frame_equal(readtable(tmp_path / name), table, check_dtype=False)
