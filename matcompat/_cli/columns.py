@@ -1,8 +1,7 @@
 """Choose the columns to scale: those of numbers for a fit, and the fitted ones for settings."""
 
 from argparse import Namespace
-from collections import Counter
-from collections.abc import Callable
+from collections import Counter, defaultdict
 
 from matcompat._arrays import Array
 from matcompat._calling.arguments import quoted
@@ -64,26 +63,21 @@ def _columns_called(text: str, table: InputTable, args: Namespace) -> list[int]:
 
 
 def _by_name(header: list[str], free: list[int], wanted: list[str], args: Namespace) -> list[int]:
+    """A name that is repeated must be repeated as often, and its columns keep their order."""
     for spelling in (str, _loosely):
-        found = dict(zip(_numbered([header[at] for at in free], spelling), free, strict=True))
-        keys = _numbered(wanted, spelling)
-        missing = [name for name, key in zip(wanted, keys, strict=True) if key not in found]
-        if not missing:
-            return [found[key] for key in keys]
+        found = defaultdict(list)
+        for at in free:
+            found[spelling(header[at])].append(at)
+        counts = Counter(map(spelling, wanted))
+        unmatched = [
+            name for name in wanted if len(found[spelling(name)]) != counts[spelling(name)]
+        ]
+        if not unmatched:
+            return [found[spelling(name)].pop(0) for name in wanted]
     raise ValueError(
-        f"The settings in {args.settings} scale {quoted(missing)}, but the columns to scale in "
+        f"The settings in {args.settings} scale {quoted(unmatched)}, but the columns to scale in "
         f"{args.file} are {quoted(header[at] for at in free)}. Rename them to match."
     )
-
-
-def _numbered(names: list[str], spelling: Callable[[str], str]) -> list[tuple[str, int]]:
-    """Number the repeats of a name, so that they are matched in their order."""
-    seen: Counter[str] = Counter()
-    keys = []
-    for name in map(spelling, names):
-        seen[name] += 1
-        keys.append((name, seen[name]))
-    return keys
 
 
 def _loosely(name: str) -> str:
@@ -115,15 +109,10 @@ def _labels_beside(
 ) -> dict[int, Label]:
     """Read every column that is not scaled."""
     unasked = sorted(set(free) - set(scaled))
-    for positions, reason in [
-        ([at for at in unasked if not table.holds_numbers(at)], "as text"),
-        (
-            [at for at in unasked if table.holds_numbers(at)],
-            "as the settings are for other columns",
-        ),
-    ]:
-        if positions:
-            notes.append(f"Kept {columns_text(positions, table.names)} unscaled, {reason}.")
+    if texts := [at for at in unasked if not table.holds_numbers(at)]:
+        notes.append(f"Kept {columns_text(texts, table.names)} unscaled, as text.")
+    if others := [at for at in unasked if table.holds_numbers(at)]:
+        notes.append(f"Kept {columns_text(others, table.names)} unscaled, for lack of settings.")
     notes += table.lost_text(scaled)
     kept = sorted(set(range(table.matrix.shape[1])) - set(scaled))
     return dict(zip(kept, table.labels(kept), strict=True))

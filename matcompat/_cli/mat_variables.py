@@ -5,7 +5,6 @@ The matrix holds the scaled columns, and `label` the others. The rest are there 
 come first, and `label_text` the spelling of labels such as 1.50.
 """
 
-import itertools
 from argparse import Namespace
 from pathlib import Path
 from typing import Any
@@ -52,8 +51,12 @@ def label_variables(samples: Samples, version: str) -> dict[str, Any]:
     if version != "4" and any(map(_is_spelled_otherwise, labels)):
         variables["label_text"] = np.column_stack(list(map(label_texts, labels)))
     if positions != list(range(len(positions))):
-        variables["label_columns"] = np.array(positions) + 1.0
+        variables |= positions_variable(samples)
     return variables | names_variable("label_names", samples.names_at(positions), version)
+
+
+def positions_variable(samples: Samples) -> dict[str, Array]:
+    return {"label_columns": np.array([*samples.labels]) + 1.0} if samples.labels else {}
 
 
 def names_variable(name: str, names: list[str], version: str) -> dict[str, Array]:
@@ -71,6 +74,14 @@ def names_in(variables: Struct, name: str, count: int) -> list[str] | None:
     is_text = isinstance(value, str | list | np.ndarray)
     names = np.array(value, object).ravel().tolist() if is_text else []
     return names if len(names) == count and all(isinstance(it, str) for it in names) else None
+
+
+def label_positions(variables: Struct, scaled: int, width: int) -> list[int]:
+    """Return the recorded places of the labels, if they fit a table of this width."""
+    places = vars(variables).get("label_columns", ())
+    recorded = set(np.ravel(places).tolist()) if _is_matrix(places) else set()
+    positions = [at for at in range(width) if at + 1 in recorded]
+    return positions if len(positions) == len(recorded) == width - scaled else []
 
 
 def table_in_mat(args: Namespace, notes: Notes) -> InputTable:
@@ -131,13 +142,8 @@ def _labels_in(variables: Struct, rows: int, columns: int) -> dict[int, Label]:
     texts = vars(variables).get("label_text")
     if isinstance(texts, np.ndarray) and texts.shape == matrix.shape:
         labels = list(map(_respelled, labels, texts.T))
-    places = vars(variables).get("label_columns", ())
-    positions = (np.ravel(places) - 1.0).tolist() if _is_matrix(places) else []
-    # The matrix may have been edited since, and the labels then come first.
-    fitting = [at for at in range(columns + len(labels)) if at in positions]
-    return dict(
-        zip(fitting if len(fitting) == len(labels) else itertools.count(), labels, strict=False)
-    )
+    positions = label_positions(variables, columns, columns + len(labels))
+    return dict(zip(positions or range(len(labels)), labels, strict=True))
 
 
 def _label_in_cells(cells: Array) -> Label:

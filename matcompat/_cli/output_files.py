@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from matcompat._arrays import Array, size_text
-from matcompat._cli.mat_variables import is_mat, label_variables, names_variable
+from matcompat._cli.mat_variables import is_mat, label_variables, names_variable, positions_variable
 from matcompat._cli.samples import Label, Notes, Samples, label_texts
 from matcompat._files.atomic import is_stream, overwriting
 from matcompat._files.save import save
@@ -59,17 +59,18 @@ def write_outputs(
         size = size_text((len(samples.data), samples.width))
         notes.append(f"Wrote {args.output or 'standard output'}: {size}.")
         if settings and not args.settings_out:
-            kept = " and ".join(settings)
-            notes.append(f"To keep {kept} for apply and reverse, add --settings-out NAME.mat.")
+            lost = " and ".join(settings)
+            notes.append(f"To keep {lost} for apply and reverse, add --settings-out NAME.mat.")
 
     if not args.settings_out:
         write_table()
         return
     # Old settings are replaced only once the table that belongs to the new ones is written.
+    kept = settings | names | positions_variable(samples)
     with overwriting(args.settings_out) as file:
-        save(file, f"-v{version}", settings | names)
+        save(file, f"-v{version}", kept)
         write_table()
-    notes.append(f"Wrote {args.settings_out}: {', '.join(settings | names)}.")
+    notes.append(f"Wrote {args.settings_out}: {', '.join(kept)}.")
 
 
 def _write_cells(output: Path | None, samples: Samples) -> None:

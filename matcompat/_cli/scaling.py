@@ -12,7 +12,7 @@ from matcompat._calling.arguments import quoted
 from matcompat._calling.numbers import as_numbers
 from matcompat._cli.columns import columns_for_settings, samples_to_fit
 from matcompat._cli.input_files import read_input
-from matcompat._cli.mat_variables import names_in, variable
+from matcompat._cli.mat_variables import label_positions, names_in, variable
 from matcompat._cli.output_files import check_outputs, write_outputs
 from matcompat._cli.samples import Label, Notes, Samples, columns_text
 from matcompat._errors import MatcompatWarning
@@ -62,6 +62,13 @@ def use_settings(args: Namespace, notes: Notes) -> None:
     scaling = _scaling_in(variables, args, forward)
     takes_fitted = forward or scaling.keeps_columns
     names = names_in(variables, "column_names", scaling.columns) if takes_fitted else None
+    if not (args.label_column or table.marked or (names and table.names)):
+        # A file as wide as the fitted one is taken to have its layout.
+        marked = label_positions(variables, scaling.columns, table.matrix.shape[1])
+        notes += [f"Kept {columns_text(marked, table.names)} unscaled, as in the fit."] * bool(
+            marked
+        )
+        table = table._replace(marked=marked)
     positions, labels = columns_for_settings(table, names, scaling.columns, args, notes)
     result = scaling.run(table.columns(positions))
     if scaling.keeps_columns:

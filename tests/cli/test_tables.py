@@ -83,6 +83,9 @@ def test_a_file_without_a_header(run):
     assert run("zscore iris.data").out == scaled
     run("zscore iris.data --label-column 2 -o z.mat")
     assert run("reverse z.mat --settings z.mat").out == iris
+    run("zscore iris.data --label-column 1 -o z.csv --settings-out z.mat")
+    assert run("reverse z.csv --settings z.mat").out == iris
+    assert run("apply iris.data --settings z.mat").out == Path("z.csv").read_text()
 
 
 def test_the_variables_of_a_mat_file(run):
@@ -137,6 +140,8 @@ def test_reverse_matches_by_name_through_a_mat_file(run):
     run("apply new.csv --settings ps.mat -o new.mat")
     assert_same(load("new.mat").mapminmax_data, [[1.0, -1, 0, 1]])
     assert run("reverse new.mat --settings ps.mat").out == Path("new.csv").read_text()
+    write("new.csv", "a,a,b,b,A\n1,2,3,4,5\n")
+    assert "scale 'a'" in run("apply new.csv --settings ps.mat", 1).err
 
 
 def test_settings_without_names_match_by_position(run):
