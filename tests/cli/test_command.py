@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -8,7 +9,7 @@ import pandas as pd
 import pytest
 
 from matcompat import load, mapminmax, mapstd, save, zscore
-from tests.support import WINE, assert_same
+from tests.support import WINE, assert_same, saved, workspace_checks
 
 TABLE = np.loadtxt(WINE, delimiter=",")
 X, LABEL = TABLE[:, 1:], TABLE[:, :1]
@@ -145,3 +146,17 @@ def test_a_reader_that_stops_early_gets_no_traceback(tmp_path):
         assert process.stdout.readline()
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize(("file", "check"), workspace_checks("apply", "reverse"))
+def test_matlabs_own_settings(run, corpus, file, check):
+    given, wanted = ("x", "y") if check["kind"] == "apply" else ("y", "x")
+    rows = np.atleast_2d(saved(file, check[given])).T
+    names = ",".join(f"v{column}" for column in range(rows.shape[1]))
+    np.savetxt("in.csv", rows, delimiter=",", header=names, comments="")
+    shutil.copy(corpus / "workspaces" / file, "matlab.mat")
+    line = f"{check['kind']} in.csv --settings matlab.mat --settings-variable {check['settings']}"
+    header, _, text = run(line).out.partition("\n")
+    assert header == names
+    expected = np.atleast_2d(saved(file, check[wanted])).T
+    np.testing.assert_allclose(numbers(text), expected, rtol=0 if check["exact"] else 1e-12)
