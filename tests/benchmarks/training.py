@@ -1,8 +1,9 @@
 """The time that trainlm takes to reach a training error, beside scikit-learn and SciPy.
 
 All fit the same tanh network to the same scaled data from the same starting weights, and stop at
-the first evaluation that meets the goal. A peer that has not met it after LIMIT seconds is stopped
-and counted as finished, which can only flatter it.
+the first evaluation that meets the goal. A peer that has not met it within its time limit is
+stopped and counted as finished, which can only flatter it. The peers use the threads of BLAS as
+they do by default. Set OPENBLAS_NUM_THREADS=1 to time them without, which can be faster.
 """
 
 import contextlib
@@ -16,8 +17,6 @@ from sklearn.neural_network import MLPRegressor
 
 from matcompat import getwb, mapminmax, minmax, newff, rng, train
 from tests.benchmarks.timing import Case
-
-LIMIT = 4
 
 
 def peaks(samples):
@@ -44,63 +43,56 @@ def robot_arm(samples):
     return x, np.array([reach * np.cos(turn), reach * np.sin(turn), height])
 
 
-# The data, its samples, the hidden neurons, the goal as a share of the variance, and the starts.
+# The data, its samples, the hidden neurons, the goal as a share of the targets' variance, the
+# number of starts, and the seconds that a peer may take for them all.
 PROBLEMS = [
-    (peaks, 300, 20, 0.02, 5),
-    (diabetes, 442, 10, 0.35, 5),
-    (friedman, 2_000, 10, 0.02, 3),
-    (robot_arm, 10_000, 20, 0.002, 1),
-    (friedman, 100_000, 10, 0.02, 1),
+    (peaks, 300, 20, 0.02, 5, 1),
+    (diabetes, 442, 10, 0.35, 5, 1),
+    (friedman, 2_000, 10, 0.02, 3, 1),
+    (robot_arm, 10_000, 20, 0.002, 1, 2),
+    (friedman, 100_000, 10, 0.02, 1, 3.5),
 ]
 
 
 def cases(folder):
-    for make, samples, hidden, share, starts in PROBLEMS:
+    for make, samples, hidden, share, starts, limit in PROBLEMS:
         x, t = (mapminmax(np.atleast_2d(each), nargout=1) for each in make(samples))
         goal = share * t.var(axis=1).mean()
         rng(0)
         nets = [newff(minmax(x), [hidden, len(t)], ["tansig", "purelin"]) for _ in range(starts)]
-
-        def from_each_start(fit, x=x, t=t, goal=goal, nets=nets):
-            return [fit(net, x, t, goal) for net in nets]
-
-        def reached(ours, _, x=x, t=t, goal=goal):
-            assert all(np.mean((net(x) - t) ** 2) <= goal * 1.000001 for net in ours)
-
-        peers = {
-            "MLPRegressor": partial(from_each_start, with_lbfgs),
-            "least_squares (trf)": partial(from_each_start, partial(with_least_squares, "trf")),
-            "least_squares (lm)": partial(from_each_start, partial(with_least_squares, "lm")),
+        fits = {
+            "MLPRegressor": with_lbfgs,
+            "least_squares (trf)": partial(with_least_squares, "trf"),
+            "least_squares (lm)": partial(with_least_squares, "lm"),
         }
-        label = (
-            f"{make.__name__}, {samples:,} samples, {len(x)}-{hidden}-{len(t)}, {starts} start(s)"
-        )
-        yield Case(
-            "trainlm to a goal", label, partial(from_each_start, with_trainlm), peers, reached
-        )
+        peers = {name: partial(race, fit, nets, x, t, goal, limit) for name, fit in fits.items()}
+        label = f"{make.__name__}, {samples:,} samples, {len(x)}-{hidden}-{len(t)} network"
+        yield Case("trainlm to a goal", label, partial(with_trainlm, nets, x, t, goal), peers)
 
 
-def with_trainlm(net, x, t, goal):
-    net.trainParam.goal, net.trainParam.showWindow = goal, False
-    return train(net, x, t)
+def with_trainlm(nets, x, t, goal):
+    for net in nets:
+        net.trainParam.goal, net.trainParam.showWindow = goal, False
+        assert np.mean((train(net, x, t)(x) - t) ** 2) <= goal
 
 
 class Finished(Exception):
     pass
 
 
-def referee(goal):
-    deadline = time.perf_counter() + LIMIT
+def race(fit, nets, x, t, goal, limit):
+    deadline = time.perf_counter() + limit
 
     def judge(mse):
         if mse <= goal or time.perf_counter() > deadline:
             raise Finished
 
-    return judge
+    for net in nets:
+        with contextlib.suppress(Finished):
+            fit(net, x, t, judge)
 
 
-def with_lbfgs(net, x, t, goal):
-    judge = referee(goal)
+def with_lbfgs(net, x, t, judge):
     starts = [(net.IW[0].T, net.b[0].ravel()), (net.LW[1, 0].T, net.b[1].ravel())]
 
     class Watched(MLPRegressor):
@@ -113,13 +105,11 @@ def with_lbfgs(net, x, t, goal):
             return loss, gradient
 
     options = {"solver": "lbfgs", "alpha": 0, "tol": 0, "max_iter": 10**6, "max_fun": 10**6}
-    with contextlib.suppress(Finished):
-        model = Watched(hidden_layer_sizes=[len(net.b[0])], activation="tanh", **options)
-        model.fit(x.T, t.T if len(t) > 1 else t[0])
+    model = Watched(hidden_layer_sizes=[len(net.b[0])], activation="tanh", **options)
+    model.fit(x.T, t.T if len(t) > 1 else t[0])
 
 
-def with_least_squares(method, net, x, t, goal):
-    judge = referee(goal)
+def with_least_squares(method, net, x, t, judge):
     hidden, outputs, ones = len(net.b[0]), len(t), np.ones((1, x.shape[1]))
     inputs = np.vstack([ones, x])
     split = hidden * len(inputs)
@@ -141,5 +131,4 @@ def with_least_squares(method, net, x, t, goal):
         by_second = a[:, None, None] * np.eye(outputs)[:, :, None]
         return np.vstack([by_first.reshape(split, -1), by_second.reshape(-1, t.size)]).T
 
-    with contextlib.suppress(Finished):
-        least_squares(errors, getwb(net).ravel(), jacobian, method=method, max_nfev=10**6)
+    least_squares(errors, getwb(net).ravel(), jacobian, method=method, max_nfev=10**6)

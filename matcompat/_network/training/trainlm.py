@@ -44,6 +44,8 @@ def solve_shifted(matrix: Array, shift: float, right: Array) -> Array:
     shifted = matrix.copy()
     shifted.flat[:: len(matrix) + 1] += shift
     try:
-        return np.linalg.solve(shifted, right)
+        # The matrix is symmetric, and LAPACK takes its transpose without rearranging it. SciPy's
+        # Cholesky is faster still, but takes longer to import than most runs last.
+        return np.linalg.solve(shifted.T, right)
     except np.linalg.LinAlgError:
         return np.full(right.shape, np.nan)
