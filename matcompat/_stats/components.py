@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._arrays import DOUBLE, Array
+from matcompat._arrays import Array
 
 _SAMPLES_PER_BLOCK = 2048
 
@@ -33,8 +33,11 @@ def triangular_factor(function: str, x: Array, center: Any = 0.0) -> Array:
     """
     factor: Array = np.empty((0, x.shape[1]))
     for block in sample_blocks(x):
-        samples = np.subtract(complete_samples(function, x[block]), center, dtype=DOUBLE)
-        factor = np.asarray(np.linalg.qr(np.concatenate([factor, samples]), "r"))
+        samples = complete_samples(function, x[block])
+        stack = np.empty((len(factor) + len(samples), x.shape[1]), order="F")  # LAPACK's order
+        stack[: len(factor)], stack[len(factor) :] = factor, samples
+        stack[len(factor) :] -= center
+        factor = np.asarray(np.linalg.qr(stack, "r"))
     return factor
 
 

@@ -215,7 +215,7 @@ def _decomposed(
 ) -> tuple[Array, Array, Array | None]:
     """Return x - mu's singular values, its components as rows, and the scores if they are free."""
     observations, variables = x.shape
-    is_tall = observations > 1.4 * variables
+    is_tall = observations > 1.7 * variables
     centered = triangular_factor("pca", x, mu) if is_tall else np.subtract(x, mu, dtype=DOUBLE)
     # LAPACK is quicker on the side with more rows.
     if len(centered) >= variables:
@@ -248,10 +248,12 @@ def _projected(
     x: Array, mu: Array, components: Array, kept: int, deviations: Array
 ) -> tuple[Array, Array]:
     """Return the first `kept` scores and T², without holding the other scores all at once."""
-    score = np.empty((len(x), len(components[:kept])), float_dtype(x.dtype))
+    score = np.empty((len(x), len(components[:kept])), float_dtype(x.dtype), order="F")
     tsquared = np.empty((len(x), 1), score.dtype)
     for block in sample_blocks(x):
-        scores = (x[block] - mu) @ components[: max(kept, len(deviations))].T
+        # With the variables as rows, NumPy's loops are long however few variables there are.
+        centered = np.subtract(x[block].T, mu.T, order="C")
+        scores = (components[: max(kept, len(deviations))] @ centered).T
         score[block], tsquared[block] = scores[:, :kept], _tsquared(scores, deviations)
     return score, tsquared
 
