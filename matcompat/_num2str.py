@@ -10,39 +10,40 @@ from typing import Any, NamedTuple, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from matcompat._arrays import Array, size_text
+from matcompat._arrays import Array
 from matcompat._calling.arguments import is_default
 from matcompat._calling.containers import as_data
 from matcompat._calling.whole_numbers import as_whole_number
 
 _MOST_DIGITS = 16
-_FIELD = re.compile(r"([-+ #0]*)([0-9]*)(\.[0-9]*)?[lh]?([diuoxXfeEgG])(.*)", re.DOTALL)
+_FORMAT = re.compile(
+    r"((?:[^%]|%%)*)%([-+ #0]*)([0-9]*)(\.[0-9]*)?[lh]?([diuoxXfeEgG])((?:[^%]|%%)*)"
+)
 _ESCAPE = re.compile(r"\\([\\nrt])")
 _ESCAPED = {"\\": "\\", "n": "\n", "r": "\r", "t": "\t"}
 
 
-class _Field(NamedTuple):
-    """One conversion of a format, such as %8.3f, and the text that follows it."""
+class _Format(NamedTuple):
+    """The parts of a format for one number, such as "x = %+8.3f m"."""
 
-    flags: str
-    width: str
-    precision: str
-    letter: str
+    before: str = ""
+    flags: str = ""
+    width: str = ""
+    precision: str = ""
+    letter: str = "d"
     after: str = ""
 
     def text(self, value: float) -> str:
-        flags, width, precision, letter, after = self
+        before, flags, width, precision, letter, after = self
         if not math.isfinite(value):
             sign = "-" if value < 0 else "+" if "+" in flags else ""
             word = "NaN" if math.isnan(value) else sign + "Inf"
-            return f"%{'-' * ('-' in flags)}{width}s" % word + after
+            return f"{before}%{'-' * ('-' in flags)}{width}s{after}" % word
         if letter in "diuoxX":
             # MATLAB writes what an integer conversion cannot hold with an exponent.
-            least = -(2**63) if letter in "di" else 0
-            value, letter = (
-                (int(value), letter) if value % 1 == 0 and least <= value < 2**64 else (value, "e")
-            )
-        return f"%{flags}{width}{precision}{letter}" % (value + 0) + after  # -0.0 + 0 is 0.0
+            fits = value % 1 == 0 and (-(2**63) if letter in "di" else 0) <= value < 2**64
+            value, letter = (int(value), letter) if fits else (value, "e")
+        return f"{before}%{flags}{width}{precision}{letter}{after}" % (value + 0)  # -0.0 + 0 is 0.0
 
 
 @overload
@@ -84,24 +85,22 @@ def num2str(x: ArrayLike, precision: float | str | None = None) -> str | Array:
     values = as_data("num2str", "x", x, lazy=False).values
     if not values.size:
         return ""
-    numbers = values.reshape(len(values), -1, order="F").ravel().tolist()
     if values.dtype.kind == "c":
         return _complex_text(values, precision)
-    before, fields = _format(numbers, precision)
-    if values.size // len(values) % len(fields):
-        raise ValueError(
-            f"num2str: the format {precision!r} takes {len(fields)} numbers at a time, but x is "
-            f"{size_text(values.shape)}. Pass rows of {len(fields)}, or a format for one number."
-        )
-    columns = [map(field.text, numbers[k :: len(fields)]) for k, field in enumerate(fields)]
-    rows = _aligned([before + "".join(texts) for texts in zip(*columns, strict=True)], len(values))
+    numbers = values.reshape(len(values), -1, order="F").ravel().tolist()
+    rows = _aligned(list(map(_format(numbers, precision).text, numbers)), len(values))
     return rows[0] if len(rows) == 1 else np.array(rows).view("U1").reshape(len(rows), -1)
 
 
-def _format(numbers: Sequence[float], precision: Any) -> tuple[str, list[_Field]]:
-    """Return the text before the first conversion, and the conversions."""
+def _format(numbers: Sequence[float], precision: Any) -> _Format:
     if isinstance(precision, str):
-        return _parsed(precision)
+        match = _FORMAT.fullmatch(_ESCAPE.sub(lambda escape: _ESCAPED[escape[1]], precision))
+        if match is None:
+            raise ValueError(
+                f"num2str: {precision!r} is not a format for one number. Use one conversion, such "
+                "as %d, %.2f, %8.3e, %g or %x, and write a percent sign as %%."
+            )
+        return _Format._make(match.groups(""))
     if not is_default(precision):
         digits = as_whole_number("num2str", "precision", precision, least=1)
     else:
@@ -110,22 +109,9 @@ def _format(numbers: Sequence[float], precision: Any) -> tuple[str, list[_Field]
         fits = isinstance(largest, int) or largest < 10**_MOST_DIGITS
         if fits and not any(number % 1 for number in finite):
             digits = max(len(str(int(largest))), 3 * (len(finite) < len(numbers)))
-            return "", [_Field("", str(digits + 2 + any(n < 0 for n in numbers)), "", "d")]
+            return _Format(width=str(digits + 2 + any(number < 0 for number in numbers)))
         digits = min(max(math.floor(math.log10(largest)) + 5, 5), _MOST_DIGITS)
-    return "", [_Field("", str(digits + 7), f".{digits}", "g")]
-
-
-def _parsed(format: str) -> tuple[str, list[_Field]]:
-    # NUL stands in for %%, so that every percent sign that is left must start a conversion.
-    plain = _ESCAPE.sub(lambda match: _ESCAPED[match[1]], format).replace("%%", "\0")
-    before, *pieces = plain.split("%")
-    matches = [match for piece in pieces if (match := _FIELD.match(piece.replace("\0", "%")))]
-    if not pieces or len(matches) < len(pieces):
-        raise ValueError(
-            f"num2str: {format!r} is not a format for numbers. Use conversions such as %d, %.2f, "
-            "%8.3e, %g or %x, and write a percent sign as %%."
-        )
-    return before.replace("\0", "%"), [_Field._make(match.groups("")) for match in matches]
+    return _Format(width=str(digits + 7), precision=f".{digits}", letter="g")
 
 
 def _aligned(cells: list[str], height: int) -> list[str]:
@@ -145,6 +131,6 @@ def _complex_text(values: Array, precision: Any) -> str:
             "Pass each on its own, or pass x.real and x.imag."
         )
     number = complex(values.item())
-    _, fields = _format([number.real, number.imag], precision)
-    real, imaginary = (fields[0].text(part).strip() for part in (number.real, abs(number.imag)))
+    text = _format([number.real, number.imag], precision).text
+    real, imaginary = (text(part).strip() for part in (number.real, abs(number.imag)))
     return f"{real}{'-' if number.imag < 0 else '+'}{imaginary}i"

@@ -47,7 +47,7 @@ from tests.support import assert_same, matrices
         ((np.inf, "%+08.2f"), "+Inf"),
         (([np.nan, 1], "%-4d|"), "NaN |1   |"),
         (([1, 10], "%d,"), "1,10,"),
-        (([3, 0.5], "epoch %d: %.2f"), "epoch 3: 0.50"),
+        ((np.nan, "loss: %.2f%%"), "loss: NaN%"),
     ],
 )
 def test_one_row_gives_text(args, text):
@@ -92,10 +92,10 @@ def test_scalars_agree_with_octave(octave):
     [
         ((1, 2.5), "num2str: precision must be a whole number"),
         ((1, 0), "1 or more"),
-        ((1, ".2f"), "not a format for numbers"),
+        ((1, ".2f"), "not a format for one number"),
         ((1, "%.1f%"), "write a percent sign as %%"),
-        ((1, "%s"), "not a format for numbers"),
-        (([1, 2, 3], "%d %d"), "takes 2 numbers at a time"),
+        ((1, "%s"), "not a format for one number"),
+        (([1, 2, 3], "%d %d"), "Use one conversion"),
         (([1j, 2],), "one at a time"),
         (({"a": 1},), "struct"),
     ],
