@@ -134,11 +134,9 @@ def read_dataset(dataset: Item, file_size: int) -> Array:
     def read_chunk(number: int) -> None:
         corner = chunks[number].chunk_offset
         is_unfiltered, data = dataset.read_direct_chunk(corner)
-        is_whole = True
         if filters and not is_unfiltered:
-            inflater = zlib.decompressobj()
-            data, is_whole = inflater.decompress(data, chunk_size + 1), inflater.eof
-        if len(data) != chunk_size or not is_whole:
+            data = zlib.decompress(data, bufsize=min(chunk_size, _MOST_DEFLATE_RATIO * len(data)))
+        if len(data) != chunk_size:
             raise overstated()
         if not dtype.hasobject:
             part = array[_region(corner, chunk_shape)]
