@@ -62,8 +62,7 @@ def load_variables(file: File, selection: Selection) -> Struct:
 
 def read_variable(source: Source, name: str, hooks: Hooks) -> Any:
     try:
-        with np.errstate(all="ignore"):
-            return source.read(name, hooks)
+        return source.read(name, hooks)
     except RecursionError:
         problem = f"Its variable '{name}' is {TOO_DEEP}. Flatten it in MATLAB"
     except UnreadableError as error:
@@ -75,7 +74,8 @@ def read_variable(source: Source, name: str, hooks: Hooks) -> Any:
 def opened(file: File, failure: str) -> Iterator[Source]:
     """Open a MAT-file. An UnreadableError inside the block becomes a FileFormatError."""
     try:
-        with ExitStack() as stack:
+        # Damaged numbers may overflow when they are converted.
+        with ExitStack() as stack, np.errstate(all="ignore"):
             given = stack.enter_context(file.open("rb")) if isinstance(file, Path) else file
             content = stack.enter_context(_seekable(given))
             head = content.read(_HEAD_SIZE)
@@ -101,7 +101,9 @@ def _seekable(file: BinaryIO) -> Iterator[Any]:
     """A pipe cannot go back, and a member of an archive does so by starting again."""
     if is_seekable := getattr(file, "seekable", bool)():
         file.seek(0)
-    if is_seekable and isinstance(getattr(file, "raw", file), io.FileIO | io.BytesIO):
+    if is_seekable and (
+        isinstance(file, io.BytesIO) or isinstance(getattr(file, "raw", None), io.FileIO)
+    ):
         yield file
         return
     with tempfile.SpooledTemporaryFile(_MOST_SPOOLED_BYTES) as copy:

@@ -79,6 +79,7 @@ def _filling(file: BinaryIO) -> Iterator[BinaryIO]:
             file.seek(0)
             file.truncate()
         shutil.copyfileobj(temporary, file)
+        getattr(file, "flush", bool)()
 
 
 def _can_read_back(file: BinaryIO) -> bool:

@@ -70,7 +70,7 @@ class Source(ABC):
         return []
 
     def count_unstored(self, elements: int) -> None:
-        self._unstored_elements += elements
+        self._unstored_elements += elements if elements > 1 else 0
         if self._unstored_elements > _MOST_UNSTORED_ELEMENTS:
             raise damaged(f"it has no data for over {_MOST_UNSTORED_ELEMENTS:,} elements")
 

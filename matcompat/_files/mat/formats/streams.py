@@ -2,6 +2,7 @@
 
 import threading
 import zlib
+from collections.abc import Iterator
 from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
@@ -45,8 +46,8 @@ class SharedFile:
 class Stream:
     """The bytes of a span. Those in `window` from `at` on are the next ones."""
 
-    def __init__(self, file: SharedFile, start: int, end: int) -> None:
-        self.window = b""
+    def __init__(self, file: SharedFile, start: int, end: int, window: bytes = b"") -> None:
+        self.window = window
         self.at = 0
         self._before_window = 0
         self._file, self._next, self._end = file, start, end
@@ -55,6 +56,9 @@ class Stream:
     def position(self) -> int:
         """A count that grows by each byte that is taken."""
         return self._before_window + self.at
+
+    def has_only_one_window(self) -> bool:
+        return not self._before_window and len(self.window) < _FIRST_WINDOW_BYTES
 
     def take(self, size: int, padding: int = 0) -> int:
         """Pass `size` bytes, and return where they are in `window`, which may be a new one."""
@@ -94,7 +98,9 @@ class Stream:
         """Convert the next numbers into the 1-D `target`, with no second copy of them all."""
         while len(target):
             ready = (len(self.window) - self.at) // stored.itemsize
-            if not ready and self._fill_directly(target, stored):
+            if self.at == len(self.window) and target.dtype == stored and target.flags.contiguous:
+                if self._read_into(target.view(np.uint8)) < target.nbytes:
+                    raise overstated()
                 return
             count = min(ready or _WINDOW_BYTES // stored.itemsize, len(target))
             at = self.take(count * stored.itemsize)
@@ -104,14 +110,10 @@ class Stream:
     def check_end(self) -> None:
         """Test the checksum, if there is one."""
 
-    def _fill_directly(self, target: Array, stored: np.dtype[Any]) -> bool:
-        if target.dtype != stored or not target.flags.contiguous:
-            return False
-        start = self._next - (len(self.window) - self.at)
-        self._next, self.at = start + target.nbytes, len(self.window)
-        if self._next > self._end or self._file.read_into(start, target) < target.nbytes:
-            raise overstated()
-        return True
+    def _read_into(self, target: Array) -> int:
+        count = self._file.read_into(self._next, target[: self._end - self._next])
+        self._next += count
+        return count
 
     def _more(self, size: int) -> bytes:
         """The next `size` bytes, or fewer where they end."""
@@ -135,19 +137,25 @@ class InflatingStream(Stream):
         if not has_end or self._next < self._end or self._zlib.unused_data:
             raise damaged("compressed data does not end where it should")
 
-    def _fill_directly(self, target: Array, stored: np.dtype[Any]) -> bool:
-        return False
+    def _read_into(self, target: Array) -> int:
+        count = 0
+        for part in self._parts(len(target)):
+            target[count : count + len(part)] = np.frombuffer(part, np.uint8)
+            count += len(part)
+        return count
 
     def _more(self, size: int) -> bytes:
-        parts = []
+        return b"".join(self._parts(size))
+
+    def _parts(self, size: int) -> Iterator[bytes]:
         while size and not self._zlib.eof:
-            data = self._zlib.unconsumed_tail or super()._more(min(size + 512, _WINDOW_BYTES))
+            most = min(size, _WINDOW_BYTES)
+            data = self._zlib.unconsumed_tail or super()._more(most // 2 + 512)
             try:
-                part = self._zlib.decompress(data, size)
+                part = self._zlib.decompress(data, most)
             except zlib.error as error:
                 raise damaged(f"zlib: {str(error).rpartition(': ')[2]}") from None
             if not part and not data:
-                break
-            parts.append(part)
+                return
+            yield part
             size -= len(part)
-        return b"".join(parts)

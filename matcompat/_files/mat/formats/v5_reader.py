@@ -1,6 +1,5 @@
 """Find the variables of a v6 or v7 file: after the header, each is one element."""
 
-import struct
 from collections.abc import Sequence
 from io import BytesIO
 from typing import Any, BinaryIO, NamedTuple
@@ -13,17 +12,19 @@ from matcompat._files.mat.formats import v5_codes as codes
 from matcompat._files.mat.formats.header import Header
 from matcompat._files.mat.formats.source import STORE_DEPTH, Hooks, Source
 from matcompat._files.mat.formats.streams import InflatingStream, SharedFile, Span, Stream
-from matcompat._files.mat.formats.v5_parser import Parser
+from matcompat._files.mat.formats.v5_parser import FileContext, Parser
 from matcompat._files.mat.problems import damaged, truncated
 from matcompat._struct import Struct
 
 _BYTES_WORTH_A_THREAD = 1 << 16
+_NO_HOOKS = Hooks([])
 
 
 class Variable(NamedTuple):
     span: Span
     is_compressed: bool
     is_numeric: bool
+    small_content: bytes
 
 
 class V5Source(Source):
@@ -32,6 +33,7 @@ class V5Source(Source):
     def __init__(self, file: BinaryIO, file_header: Header) -> None:
         self.file, self.header = SharedFile(file), file_header
         self.byte_order = file_header.byte_order
+        self._context = FileContext(self, packs_utf8=file_header.may_pack_utf8)
         self.variables: dict[str, Variable] = {}
         try:
             self._find_variables()
@@ -52,7 +54,7 @@ class V5Source(Source):
             tag = self.file.read(start, codes.TAG_SIZE)
             if len(tag) < codes.TAG_SIZE:
                 raise truncated("it ends inside a variable")
-            element_type, size = struct.unpack(self.byte_order + "II", tag)
+            element_type, size = self._context.unpack_tag(tag)
             if element_type not in (codes.MATRIX, codes.COMPRESSED):
                 raise damaged(f"no variable starts at byte {start}")
             end = start + codes.TAG_SIZE + size
@@ -66,22 +68,26 @@ class V5Source(Source):
 
     def _add(self, span: Span, is_compressed: bool) -> None:
         stream = self._stream(span, is_compressed)
-        head = self._parser(stream, Hooks([])).variable_head()
-        if not head.name and span.start != self.header.object_store_start:
-            stream.check_end()  # Only the object store has no name, unless damage took it.
-        self.variables[head.name] = Variable(span, is_compressed, head.dtype is not None)
+        name, head = Parser(stream, self._context, _NO_HOOKS).name_and_head()
+        content = stream.window if stream.has_only_one_window() else b""
+        # Only the object store has no name, unless damage took it.
+        if not name and self.header.is_ours and head.dtype != np.uint8:
+            raise damaged(f"the variable at byte {span.start} has no name")
+        if content or (not name and span.start != self.header.object_store_start):
+            stream.check_end()
+        self.variables[name] = Variable(span, is_compressed, head.dtype is not None, content)
 
     def _stream(self, span: Span, is_compressed: bool) -> Stream:
         if is_compressed:
             return InflatingStream(self.file, span.start + codes.TAG_SIZE, span.end)
         return Stream(self.file, *span)
 
-    def _parser(self, stream: Stream, hooks: Hooks) -> Parser:
-        return Parser(stream, self, hooks, packs_utf8=self.header.may_pack_utf8)
-
     def _read(self, variable: Variable, hooks: Hooks) -> Any:
-        stream = self._stream(variable.span, variable.is_compressed)
-        value = self._parser(stream, hooks).value(0)
+        if variable.small_content:
+            stream = Stream(self.file, 0, 0, variable.small_content)
+        else:
+            stream = self._stream(variable.span, variable.is_compressed)
+        value = Parser(stream, self._context, hooks).value(0)
         stream.check_end()
         return value
 
@@ -94,7 +100,7 @@ class V5Source(Source):
             return None
         content = SharedFile(BytesIO(np.asarray(self._read(self.store, hooks)).tobytes()))
         stream = Stream(content, min(codes.STORE_HEADER_SIZE, content.size), content.size)
-        stores = self._parser(stream, hooks).value(STORE_DEPTH)
+        stores = Parser(stream, self._context, hooks).value(STORE_DEPTH)
         return vars(stores).get("MCOS") if isinstance(stores, Struct) else None
 
     def may_hold_objects(self, name: str) -> bool:
@@ -103,7 +109,7 @@ class V5Source(Source):
     def worth_threads(self, names: Sequence[str]) -> list[str]:
         sizes = {}
         for name in names:
-            (start, end), is_compressed, _ = self.variables[name]
+            (start, end), is_compressed, *_ = self.variables[name]
             if is_compressed and end - start > _BYTES_WORTH_A_THREAD:
                 sizes[name] = end - start
         # Objects are shared among variables, so one thread decodes them all.

@@ -172,7 +172,7 @@ class V73Source(Source):
         listed = self.listed_fields(item)
         if not isinstance(item, h5g.GroupID):  # It has no elements, or no fields.
             count = math.prod(shape := checked_shape(self.dataset(item).tolist()))
-            self.count_unstored(count if count > 1 else 0)
+            self.count_unstored(count)
             if count and listed:
                 raise overstated()
             names = list(map(chars.decoded, listed))
