@@ -38,15 +38,16 @@ def replacing(path: Path) -> Iterator[Path]:
     old = _status_of_writable(path)
     temporary = _beside(target, f"{os.urandom(6).hex()}.tmp")
     with _errors_naming(path, temporary):
-        # What replaces a private file is private while it is written, too.
-        temporary.touch(0o666 if old is None else 0o600, exist_ok=False)
         try:
+            # What replaces a private file is private while it is written, too.
+            temporary.touch(0o666 if old is None else 0o600, exist_ok=False)
             yield temporary
             if old is not None:
                 _copy_access(old, temporary)
             _rename(temporary, target)
         except BaseException:
-            temporary.unlink(missing_ok=True)
+            with suppress(OSError):
+                temporary.unlink()
             raise
 
 
