@@ -13,13 +13,14 @@ from matcompat._calling.arguments import is_default
 from matcompat._calling.numbers import as_numbers, brief
 from matcompat._network.configure import fit_to_examples
 from matcompat._network.edits import choose, function_name, items_of, layer_size, set_steps
-from matcompat._network.examples import read_examples, read_matrix, refuse_samples_in_rows
+from matcompat._network.examples import read_examples, refuse_samples_in_rows
 from matcompat._network.functions import TRANSFER_FUNCTIONS, look_up
 from matcompat._network.layout import empty, new_fields, new_layer, places, resize
 from matcompat._network.network import Network, network_of
 from matcompat._network.ports import fit_port
 from matcompat._network.sim import RowLabels
 from matcompat._network.starting_weights import initialise
+from matcompat._process.samples import read_samples
 from matcompat._random.uniform import rand
 from matcompat._struct import Struct
 
@@ -200,13 +201,13 @@ def newff(p: ArrayLike, *args: Any) -> Network:
 def _is_old_form(p: Any, second: Any, third: Any = None) -> bool:
     if not is_default(third):
         return all(isinstance(name, str) for name in items_of(third))
-    rows, columns = read_matrix("newff", "the second argument", second).values.shape
-    samples = read_matrix("newff", "p", p).values.shape[1]
+    rows, columns = read_samples("newff", "the second argument", second).values.shape
+    samples = read_samples("newff", "p", p).values.shape[1]
     return bool(rows == 1 and (samples == 2 or samples != columns))
 
 
 def _newff_of_ranges(p: Any, sizes: Any, *functions: Any) -> Network:
-    data = read_matrix("newff", "the input ranges", p)
+    data = read_samples("newff", "the input ranges", p)
     ranges = data.values.astype(DOUBLE)
     is_matrix = ranges.shape[1] == 2 and ranges.size and np.isfinite(ranges).all()
     if not is_matrix or (ranges[:, 0] > ranges[:, 1]).any():

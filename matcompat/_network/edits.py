@@ -13,17 +13,17 @@ from matcompat._calling.whole_numbers import as_whole_number
 from matcompat._errors import warn
 from matcompat._network.functions import look_up
 from matcompat._network.layout import (
-    SUBOBJECT_CELLS,
     WEIGHT_CELLS,
     Place,
     copied,
     empty,
     is_complete,
     plot_parameters,
+    require_sizes,
     resize,
     row_cell,
 )
-from matcompat._network.ports import default_parameters, example_field, refit_port
+from matcompat._network.ports import default_parameters, refit_port
 from matcompat._network.training.division import DIVISIONS
 from matcompat._network.training.parameters import unwrapped
 from matcompat._network.training.performance import PERFORMANCES
@@ -125,8 +125,9 @@ def assign(net: Struct, path: Path, owner: Any, value: Any) -> None:
             owner[index] = _weights(net, cell, index, value)
         case ["IW" | "LW" | "b"]:
             net[key] = _weight_cell(net, key, value)
-        case ["inputs" | "outputs" as ports, index, "processFcns" | "processParams" | "range", *_]:
-            _edit_port(net, net[ports][index], path, owner, value)
+        case ["inputs" | "outputs" as ports, index, "processFcns" | "processParams", *_]:
+            _edit_port(net[ports][index], path, value)
+            resize(net)
         case ["layers", _, "size" | "dimensions"]:
             owner.size = owner.dimensions = layer_size(_NAME, text, value)
             resize(net)
@@ -134,47 +135,24 @@ def assign(net: Struct, path: Path, owner: Any, value: Any) -> None:
             owner[key] = function_name(_NAME, text, value)
             resize(net)
         case ["biasConnect" | "inputConnect" | "layerConnect" | "outputConnect"]:
-            shape = net.outputs.shape if key == "outputConnect" else _connected_shape(net, key)
-            net[key] = _matrix(text, value, shape).astype(bool)
+            net[key] = _matrix(text, value, np.atleast_2d(net[key]).shape).astype(bool)
             resize(net)
         case ["plotFcns"]:
-            net.plotFcns, net.plotParams = (
-                row_cell(items_of(value)),
-                plot_parameters(items_of(value)),
-            )
+            names = items_of(value)
+            net.plotFcns, net.plotParams = row_cell(names), plot_parameters(names)
         case [*_, str()] if _is_derived(path):
             raise AttributeError(
                 f"{_NAME}: {text} follows from the layers and the data, and cannot be set. "
                 "Give the layer sizes to the constructor, and the data to configure or train."
             )
-        case [cell] | [cell, _] if cell in SUBOBJECT_CELLS:
-            owner[key] = _like(owner[key], text, value)
-            resize(net)
         case _:
             owner[key] = copied(value)
-
-
-def _like(before: Any, path: str, value: Any) -> Any:
-    """A layer, input or weight may be replaced by another, and a cell of them by another."""
-    if isinstance(before, Struct):
-        if not isinstance(value, Struct) or value.keys() != before.keys():
-            raise TypeError(f"{_NAME}: {path} must be a struct with the fields that it has now.")
-    elif not isinstance(value, np.ndarray) or (value.shape, value.dtype) != (
-        before.shape,
-        before.dtype,
-    ):
-        raise TypeError(f"{_NAME}: {path} must keep its size. Set the fields of its items instead.")
-    return copied(value)
 
 
 def _is_derived(path: Path) -> bool:
     is_count = len(path) == 1 and path[0].startswith("num")
     is_size = len(path) == 3 and path[2] in ("size", "range", "processedSize", "processedRange")
     return is_count or is_size
-
-
-def _connected_shape(net: Struct, flags: str) -> Any:
-    return next(net[cell].shape for cell, names in WEIGHT_CELLS.items() if flags in names)
 
 
 def _defaults(net: Struct, field: str) -> Mapping[str, Any]:
@@ -204,7 +182,7 @@ def _set_parameter(net: Struct, field: str, parameters: Struct, name: str, value
     parameters[spelling or name] = copied(value)
 
 
-def _matrix(path: str, value: Any, shape: tuple[int, int]) -> Array:
+def _matrix(path: str, value: Any, shape: tuple[int, ...]) -> Array:
     """A 1-D array or a scalar fits a row or a column of its length."""
     array = as_numbers(_NAME, path, value)
     require_real(_NAME, path, array)
@@ -230,11 +208,7 @@ def _weights(net: Struct, cell: str, index: tuple[int, int], value: Any) -> Arra
             f"{_NAME}: {place.path} is not connected (see net.{flags}), so it has no weights. "
             "Python counts from 0: MATLAB's net.LW{2,1} is net.LW[1, 0]."
         )
-    if not all(part.size for part in [*net.inputs.flat, *net.layers.flat]):
-        raise ValueError(
-            f"{_NAME}: the network is not configured, so train would overwrite {place.path}. "
-            "Call net = configure(net, x, t) first."
-        )
+    require_sizes(_NAME, net)
     return _matrix(place.path, value, place.shape)
 
 
@@ -254,33 +228,22 @@ def _weight_cell(net: Struct, cell: str, value: Any) -> Array:
     return result
 
 
-def _edit_port(net: Struct, port: Struct, path: Path, owner: Any, value: Any) -> None:
+def _edit_port(port: Struct, path: Path, value: Any) -> None:
     """Fit the process functions again, on a copy, so that an error leaves the port as it was."""
     edited, text = copied(port), path_text(path)
     match path[2:]:
-        case ["range"]:
-            ranges = _matrix(text, value, (int(port.size) or len(value), 2))
-            edited[example_field(port)] = ranges
         case ["processFcns"]:
             set_steps(_NAME, text, edited, value)
-        case ["processFcns", index]:
-            names = port.processFcns.copy()
-            names[index] = value
-            set_steps(_NAME, text, edited, names)
-        case ["processParams"]:
-            is_cell = isinstance(value, np.ndarray | list | tuple)
-            items = getattr(value, "flat", value) if is_cell else [value]
-            edited.processParams = row_cell([copied(Struct(each)) for each in items])
-            if edited.processParams.shape != port.processFcns.shape:
-                raise ValueError(f"{_NAME}: {text} needs one struct for each process function.")
-        case ["processParams", index]:
-            edited.processParams[index] = Struct(value)
         case ["processParams", index, name]:
             edited.processParams[index][name] = value
+        case _:
+            raise AttributeError(
+                f"{_NAME}: {text} cannot be set. Set the whole list of processFcns, or one "
+                "parameter, as in processParams[0].ymin = 0."
+            )
     refit_port(_NAME, edited)
-    # Whoever holds the parameters goes on editing those of the network.
-    if len(path) == 5:
-        owner[path[-1]] = value
+    if path[2] == "processParams":
+        # The caller may hold a view of these parameters, and edit them again.
+        port.processParams[path[3]][path[4]] = value
         edited.processParams = port.processParams
     vars(port).update(edited)
-    resize(net)

@@ -5,9 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matcompat._arrays import DOUBLE, Array, size_text
-from matcompat._calling.containers import Data
 from matcompat._network.sim import NO_LABELS, RowLabels
-from matcompat._process.samples import is_cell, read_samples, with_rows
+from matcompat._process.samples import read_samples, with_rows
 
 # With this many times more rows than columns, x and t of equal height are taken to be transposed.
 _TALL = 4
@@ -30,7 +29,7 @@ def read_examples(
     accepts_ranges: bool = False,
 ) -> Examples:
     """`rows` and `labels` are those that the network expects. 0 rows stands for any number."""
-    inputs, targets = read_matrix(function, "x", x), read_matrix(function, "t", t)
+    inputs, targets = read_samples(function, "x", x), read_samples(function, "t", t)
     is_paired = not (accepts_ranges and _are_ranges_beside_samples(inputs.values, targets.values))
     if is_paired and (inputs.ndim > 1 or rows[0] <= 1):
         _check_sample_counts(function, inputs.values, targets.values)
@@ -50,21 +49,6 @@ def read_examples(
     if is_paired:
         _check_sample_counts(function, *matrices)
     return Examples(matrices[0], matrices[1], RowLabels(*found))
-
-
-def read_matrix(function: str, name: str, value: Any) -> Data:
-    """Read a matrix, or a cell with one matrix for each input or output."""
-    if not is_cell(value):
-        return read_samples(function, name, value)
-    if isinstance(value, np.ndarray) and value.size != len(value):
-        raise ValueError(
-            f"{function}: {name} is a {size_text(value.shape)} cell, but sequences are not "
-            "supported. Pass one matrix with a sample in each column, as np.hstack gives."
-        )
-    items = [read_samples(function, name, item) for item in getattr(value, "flat", value)]
-    if len({item.values.shape[1] for item in items}) > 1:
-        raise ValueError(f"{function}: the matrices of {name} differ in their number of columns.")
-    return items[0] if len(items) == 1 else Data(np.vstack([item.values for item in items]))
 
 
 def refuse_samples_in_rows(function: str, examples: Examples) -> None:

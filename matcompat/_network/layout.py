@@ -13,7 +13,6 @@ from matcompat._arrays import Array
 from matcompat._network.functions import TRANSFER_FUNCTIONS
 from matcompat._struct import Struct
 
-SUBOBJECT_CELLS = ("inputs", "layers", "outputs", "biases", "inputWeights", "layerWeights")
 # For each cell of weights: the cell that describes them, and the flags that connect them.
 WEIGHT_CELLS = {
     "b": ("biases", "biasConnect"),
@@ -61,6 +60,14 @@ def output_ports(net: Struct) -> list[tuple[Struct, Struct]]:
 def is_complete(net: Struct) -> bool:
     """`sim` also runs networks that were written by hand, with only the fields that it reads."""
     return {"biases", "trainFcn", "IW", "LW", "b"} <= net.keys()
+
+
+def require_sizes(function: str, net: Struct) -> None:
+    if not all(part.size for part in [*net.inputs.flat, *net.layers.flat]):
+        raise ValueError(
+            f"{function}: the network is not configured, so it has no weights to set. "
+            "Call net = configure(net, x, t) first."
+        )
 
 
 def empty() -> Array:

@@ -1,65 +1,23 @@
-"""Network: the Struct that is read and edited with MATLAB's dots and braces.
-
-A network stores plain Structs and object arrays. Reading one of them as an attribute gives a view
-of it, which knows its place in the network and hands assignments to `edits.assign`.
-"""
+"""Network: the Struct that holds a shallow network, whether it was loaded or constructed."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from matcompat._arrays import size_text
 from matcompat._files.mat.values import Object
-from matcompat._network.edits import Path, assign, no_such_field, path_text, spelling_among
-from matcompat._network.layout import SUBOBJECT_CELLS, copied, is_complete, output_ports, resize
+from matcompat._network.edits import Path
+from matcompat._network.layout import copied, is_complete, output_ports
 from matcompat._network.saved import open_network
 from matcompat._network.sim import NO_LABELS, RowLabels, sim
 from matcompat._network.snapshot import Snapshot
-from matcompat._network.training.parameters import unwrapped
+from matcompat._network.views import AnyCaseStruct
 from matcompat._struct import Struct
 
-_FROM_ZERO = "Python counts from 0: MATLAB's {1} is [0]."
-_NEVER_FIELDS = ("keys", "items", "matlab_class")
 
-
-class _Dotted(Struct):
-    """A struct whose field names work in any letter case."""
-
-    __slots__ = ()
-
-    def _place(self) -> tuple[Struct, Path, dict[str, Any]]:
-        """Return the network's fields, the path from there to here, and the fields here."""
-        raise NotImplementedError
-
-    def __getattribute__(self, name: str) -> Any:
-        if name[:1] != "_" and name not in _NEVER_FIELDS:
-            net, path, fields = self._place()
-            if (key := _key(fields, name)) in fields:
-                return _view(net, (*path, key), fields[key])
-        return object.__getattribute__(self, name)
-
-    def __getattr__(self, name: str) -> Any:
-        if name[:1] == "_":
-            raise AttributeError(name)
-        _, path, fields = self._place()
-        raise AttributeError(no_such_field(path, name, fields))
-
-    def __getitem__(self, name: str) -> Any:
-        fields = self._place()[2]
-        key = _key(fields, name)
-        return fields[key] if key in fields else vars(self)[name]
-
-    def __setitem__(self, name: str, value: Any) -> None:
-        net, path, fields = self._place()
-        assign(net, (*path, _key(fields, name)), Struct.of_class("struct", fields), _plain(value))
-
-
-class Network(_Dotted):
+class Network(AnyCaseStruct):
     """A shallow network: what `newff`, `fitnet` and `train` return, and `load` for a saved one.
 
     MATLAB: net.trainParam.epochs = 500    Python: net.trainParam.epochs = 500
@@ -138,133 +96,6 @@ class NetworkObject(Network, Object):
 
 # What `of_class` builds for the class "network", by the type that it was called on.
 NETWORK_TYPES: dict[type, type] = {Struct: Network, Object: NetworkObject}
-
-
-class Subobject(_Dotted):
-    """A view of a struct inside a network, such as a layer or the training parameters."""
-
-    __slots__ = ("_net", "_path")
-    _net: Struct
-    _path: Path
-
-    def _place(self) -> tuple[Struct, Path, dict[str, Any]]:
-        return self._net, self._path, vars(self)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _plain(self).__reduce__()  # type: ignore[no-any-return]
-
-    def copy(self) -> Any:
-        """Return a plain Struct that is no longer part of the network."""
-        return copied(_plain(self))
-
-
-class _ArrayView(np.ndarray[Any, np.dtype[Any]]):
-    """Arrays that NumPy derives from a view have no path, and behave as any array does."""
-
-    _net: Struct | None = None
-    _path: Path | None = None
-
-    @classmethod
-    def of(cls, items: Any, net: Struct | None = None, path: Path = ()) -> Self:
-        view: Self = items.view(cls)
-        vars(view).update(_net=net, _path=path)
-        return view
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
-        return array[()] if return_scalar else np.asarray(array)
-
-    def __repr__(self) -> str:
-        return repr(np.asarray(self))
-
-    def __reduce__(self) -> Any:
-        return np.asarray(self).__reduce__()
-
-
-class Connections(_ArrayView):
-    """A view of flags such as `layerConnect`. Setting one adds or removes its weights."""
-
-    def __setitem__(self, index: Any, value: Any) -> None:
-        np.asarray(self)[index] = value
-        if self._net is not None and is_complete(self._net):
-            resize(self._net)
-
-
-class Cell(_ArrayView):
-    """A view of a cell, in which one index picks an item, as MATLAB's c{k} does."""
-
-    def __getattr__(self, name: str) -> Any:
-        text = path_text(self._path) if self._path else "This"
-        if self.dtype.kind != "O":
-            raise AttributeError(f"{text} is not connected, so it has no '{name}'. {_FROM_ZERO}")
-        raise AttributeError(f"{text} is a cell. Pick an item, as in {text}[0].{name}.")
-
-    def __setattr__(self, name: str, value: Any) -> None:
-        getattr(self, name)
-        super().__setattr__(name, value)
-
-    def __getitem__(self, index: Any) -> Any:
-        position = self._position(index)
-        item = np.asarray(self)[position or index]
-        if position is None or self._net is None or self._path is None:
-            return item
-        return _view(self._net, (*self._path, position), item)
-
-    def __setitem__(self, index: Any, value: Any) -> None:
-        position = self._position(index)
-        if position is None or self._net is None or self._path is None:
-            np.asarray(self)[position or index] = value
-        else:
-            assign(self._net, (*self._path, position), np.asarray(self), _plain(value))
-
-    def __iter__(self) -> Iterator[Any]:
-        return map(self.__getitem__, range(len(self) if self._path is None else self.size))
-
-    def _position(self, index: Any) -> tuple[int, int] | None:
-        """Return the row and column of the one item that `index` picks, if it picks one."""
-        numbers = index if isinstance(index, tuple) else (index,)
-        # Counts such as net.numLayers are doubles.
-        if self._path is None or not all(isinstance(at, Real) and at % 1 == 0 for at in numbers):
-            return None
-        numbers = tuple(map(int, numbers))
-        try:
-            if len(numbers) == 1:
-                column, row = divmod(range(self.size)[numbers[0]], len(self))
-                return row, column
-            row, column = (range(size)[at] for size, at in zip(self.shape, numbers, strict=True))
-        except (IndexError, ValueError):
-            name = path_text(self._path) if self._path else "This"
-            raise IndexError(
-                f"{name} is a {size_text(self.shape)} cell, and has no item "
-                f"{[*numbers]}. {_FROM_ZERO}"
-            ) from None
-        return row, column
-
-
-def _key(fields: dict[str, Any], name: str) -> str:
-    return name if name in fields else spelling_among(fields, str(name)) or name
-
-
-def _view(net: Struct, path: Path, value: Any) -> Any:
-    if path[-1] == "userdata":
-        return value
-    is_subobject = len(path) == 2 and path[0] in SUBOBJECT_CELLS
-    if type(value) is np.ndarray and value.ndim == 2 and (value.dtype.kind == "O" or is_subobject):
-        return Cell.of(value, net, path)
-    if type(value) is np.ndarray and len(path) == 1 and path[0].endswith("Connect"):
-        return Connections.of(value, net, path)
-    value = unwrapped(value)
-    if not isinstance(value, Struct) or value.matlab_class != "struct":
-        return value
-    view = Subobject.of_class("struct", vars(value))
-    object.__setattr__(view, "_net", net)
-    object.__setattr__(view, "_path", path)
-    return view
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, Subobject):
-        return Struct.of_class("struct", vars(value))
-    return np.asarray(value) if isinstance(value, _ArrayView) else value
 
 
 def _fields_of(net: Struct) -> Struct:

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from matcompat._arrays import DOUBLE, size_text
-from matcompat._network.examples import read_matrix
 from matcompat._network.network import complete_fields
 from matcompat._network.training.performance import read_performance, regularized
 from matcompat._network.weights import weight_vector
+from matcompat._process.samples import read_samples
 from matcompat._struct import Struct
 
 
@@ -42,7 +42,7 @@ def perform(net: Struct, t: ArrayLike, y: ArrayLike) -> np.float64:
     """
     fields = complete_fields("perform", net)
     performance, regularization = read_performance("perform", fields)
-    targets, outputs = read_matrix("perform", "t", t), read_matrix("perform", "y", y)
+    targets, outputs = read_samples("perform", "t", t), read_samples("perform", "y", y)
     if targets.values.shape != outputs.values.shape:
         raise ValueError(
             f"perform: t is {size_text(targets.values.shape)} and y is "

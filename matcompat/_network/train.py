@@ -15,7 +15,7 @@ from matcompat._network.assemble import assemble, require_static
 from matcompat._network.configure import expected_rows, fit_to_examples
 from matcompat._network.examples import Examples, read_examples, refuse_samples_in_rows
 from matcompat._network.layout import copied, places, resize, row_cell
-from matcompat._network.network import Cell, Network, editable_copy, set_labels
+from matcompat._network.network import Network, editable_copy, set_labels
 from matcompat._network.sim import NO_LABELS
 from matcompat._network.snapshot import Snapshot
 from matcompat._network.starting_weights import initialise
@@ -26,6 +26,7 @@ from matcompat._network.training.objective import Objective
 from matcompat._network.training.parameters import parameters_of
 from matcompat._network.training.performance import read_performance
 from matcompat._network.training.rules import check_weight_count, read_rule
+from matcompat._network.views import Cell
 from matcompat._network.weights import share_vector, weight_vector
 from matcompat._random.stream import rewound_on_error
 from matcompat._struct import Struct

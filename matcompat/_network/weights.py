@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import DOUBLE, Array, size_text
 from matcompat._calling.numbers import as_numbers, require_real
 from matcompat._calling.structs import fits_shape
-from matcompat._network.layout import Place, places
+from matcompat._network.layout import Place, places, require_sizes
 from matcompat._network.network import Network, complete_fields, editable_copy
 from matcompat._struct import Struct
 
@@ -73,8 +73,7 @@ def setwb(net: Struct, wb: ArrayLike) -> Network:
     result, fields = editable_copy("setwb", net)
     vector = as_numbers("setwb", "wb", wb)
     require_real("setwb", "wb", vector)
-    if not all(part.size for part in [*fields.inputs.flat, *fields.layers.flat]):
-        raise ValueError("setwb: the network is not configured. Call configure(net, x, t) first.")
+    require_sizes("setwb", fields)
     count = sum(math.prod(place.shape) for place in learning_places(fields))
     if vector.size != count or count != max(vector.shape, default=1):
         raise ValueError(

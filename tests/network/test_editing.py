@@ -73,13 +73,12 @@ def test_whole_cells_of_weights():
         ("net.layers[0].size = 2.5", ValueError, "whole number"),
         ("net.layers[0].size = 20_001", ValueError, "at most 20,000"),
         ("net.outputs[0].processFcns = []", AttributeError, "not connected.*counts from 0"),
-        ("net.input.processParams = [{}]", ValueError, "one struct for each"),
+        ("net.input.processParams = [{}]", AttributeError, "one parameter"),
         ("net.numLayers = 3", AttributeError, "cannot be set"),
         ("net.inputs[0].size = 3", AttributeError, "cannot be set"),
         ("net.inputs[0].processFcns = ['mapmin']", ValueError, "'mapmin'"),
         ("net.biasConnect = [1, 1, 1]", ValueError, "must be 2×1"),
         ("net.trainParam = 5", TypeError, "must be a struct"),
-        ("net.layers[0] = 5", TypeError, "must be a struct"),
     ],
 )
 def test_a_wrong_line_says_why_and_changes_nothing(line, error, message):

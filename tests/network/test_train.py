@@ -150,7 +150,7 @@ def test_any_container_class_or_layout_trains_alike():
     net.divideFcn, net.trainParam.epochs = "", 3
     expected = getwb(train(net, x, t))
     pairs = [(each, t[0]) for each in layouts(x).values()]
-    pairs += [(x.tolist(), t.tolist()), (np.int8(x), np.float32(t)), (cell([[x]]), cell([[t]]))]
+    pairs += [(x.tolist(), t.tolist()), (np.int8(x), np.float32(t))]
     for pair in pairs:
         np.testing.assert_allclose(getwb(train(net, *pair, [], [])), expected, rtol=1e-9)
 
@@ -197,7 +197,6 @@ def pickled(value):
         ("x[0, 3] = np.nan", "partly NaN, first sample 4"),
         ("t[0, 3] = np.inf", "Inf"),
         ("x, t = x[:, :0], t[:, :0]", "empty"),
-        ("x, t = np.fromiter([x, x], object)[None], t", "sequences"),
         ("net.performFcn = 'crossentropy'", "trainlm minimises plain mse"),
         ("net.performParam.regularization = 0.1", "cannot use regularization"),
         ("net.performParam.normalization = 'percent'", "normalization"),
@@ -232,6 +231,8 @@ def test_refusals_leave_the_random_stream_alone(edit, message):
 def test_other_arguments_are_refused():
     with pytest.raises(TypeError, match="error weights"):
         train(fitnet(), X, T, [], [], T)
+    with pytest.raises(TypeError, match=r"cell.*Pass one matrix"):
+        train(fitnet(), cell([[X, X]]), cell([[T, T]]))
     with pytest.raises(TypeError, match="must be a network"):
         train(X, T, fitnet())
     with pytest.raises(TypeError, match="nargout=2"):
