@@ -71,15 +71,12 @@ def fitnet(hidden_sizes: ArrayLike | None = 10, train_fcn: str = "trainlm") -> N
 
     Parameters
     ----------
-    hidden_sizes : int or sequence of int, default 10
-        The neurons of each hidden layer. As in MATLAB, [] gives no hidden layer.
-    train_fcn : str, default "trainlm"
-        See `train` for the training functions.
+    hidden_sizes, train_fcn
+        As for `feedforwardnet`.
 
     Returns
     -------
     net : Network
-        It has no weights until `train` or `configure` has seen the data.
 
     See Also
     --------

@@ -63,6 +63,15 @@ def test_the_scaling_inside_the_network_is_applied(tmp_path):
     assert sim(net, np.empty((1, 0))).shape == (1, 0)
 
 
+def test_a_plain_struct_with_only_the_fields_that_sim_reads(tmp_path):
+    net = Struct(inputConnect=True, layerConnect=False, biasConnect=False, outputConnect=True)
+    net.inputs, net.outputs = scaled_network().inputs, scaled_network().outputs
+    net.layers = cell([[Struct(size=1, netInputFcn="netsum", transferFcn="purelin")]])
+    net.inputWeights, net.IW = cell([[Struct(weightFcn="dotprod", delays=0)]]), cell([[0.5]])
+    save(tmp_path / "model.mat", net=net)
+    assert_same(sim(load(tmp_path / "model.mat").net, [7.5, 10]), [162.5, 175])
+
+
 @given(st.integers(0, 100), st.sampled_from([1, 64, 65, 60_001]), st.sampled_from("CF"))
 def test_any_connections_and_any_number_of_samples(seed, samples, order):
     random = np.random.default_rng(seed)
