@@ -8,14 +8,19 @@ from typing import Any, Literal, NamedTuple, overload
 import numpy as np
 
 from matcompat._arrays import Array
-from matcompat._calling.arguments import is_default
 from matcompat._calling.outputs import output_count
-from matcompat._errors import UnreadableError, warn
+from matcompat._errors import UnreadableError
 from matcompat._files.load import load
 from matcompat._files.tables.cells import kind_of
 from matcompat._files.tables.delimited import TextTable
 from matcompat._files.tables.grid import grid_of
-from matcompat._files.tables.options import BLANKS, ReadOptions, path_from, read_options
+from matcompat._files.tables.options import (
+    BLANKS,
+    ReadOptions,
+    is_left_out,
+    path_from,
+    read_options,
+)
 from matcompat._files.tables.plain import plain_matrix
 from matcompat._files.tables.ranges import Area
 from matcompat._files.tables.source import Source, existing
@@ -98,8 +103,8 @@ def importdata(
     """
     count = output_count("importdata", nargout, 1, 3)
     path = existing(path_from("importdata", filename), (".mat",))
-    given = {"Delimiter": delimiter or None, "NumHeaderLines": headerlines}
-    given = {name: value for name, value in given.items() if not is_default(value)}
+    given = {"Delimiter": delimiter, "NumHeaderLines": headerlines}
+    given = {name: value for name, value in given.items() if not is_left_out(value)}
     options = read_options("importdata", ".txt", given)
     with Source("importdata", path) as source:
         if path.suffix.lower() in _MEDIA_SUFFIXES:
@@ -123,16 +128,14 @@ def _from_text(source: Source, options: ReadOptions, *, with_delimiter: bool) ->
         if plain and not plain.names:
             return _Imported(_without_nan_ends(plain.matrix))
     table = TextTable(source, options)
-    labels = max(
-        (i + 1 for i, is_numeric in enumerate(table.is_numeric) if not is_numeric), default=0
-    )
+    labels = max(table.layout.columns.labels, default=-1) + 1
     if np.isnan(table.matrix[:, labels:]).all():
         lines = [line for line in table.text.split("\n") if line.strip()]
         table.check_decoded(lines)
         return _Imported(_cell([[line] for line in lines]), table.delimiter or BLANKS)
     data = _without_nan_ends(table.matrix[:, labels:] if labels else _above_text(table))
-    if note := table.converter.doubt_among(table.is_numeric) or table.totals(data.T):
-        warn(f"importdata: in '{source.path}', {note}")
+    if note := table.doubt or table.totals(data.T):
+        source.warn(note)
     label_rows = list(zip(*table.cells(range(labels)), strict=True))[: len(data)]
     text = _header_cells(table) + [[cell.strip() for cell in row] for row in label_rows]
     table.check_decoded(map("".join, text))
@@ -149,9 +152,9 @@ def _above_text(table: TextTable) -> Array:
     for index, (number, cells) in enumerate(table.rows()):
         if index > start and not has_numbers[index] and "word" in map(kind_of, cells):
             if has_numbers[index:].any():
-                warn(
-                    f"importdata: reading '{table.source.path}' stopped at the text in row "
-                    f"{number}, as in MATLAB. Use readmatrix for the numbers below it too."
+                table.source.warn(
+                    f"reading stopped at the text in row {number}, as in MATLAB. "
+                    "Use readmatrix for the numbers below it too."
                 )
             return table.matrix[:index]
     return table.matrix
@@ -169,6 +172,8 @@ def _header_cells(table: TextTable) -> list[list[str]]:
 def _from_sheets(source: Source) -> Any:
     grid = grid_of(source, None, Area(), serial_dates=False)
     data, text = grid.numbers(), grid.texts()
+    if doubt := grid.doubt():
+        source.warn(doubt)
     if not text.size or not data.size:
         return text if text.size else data
     header_rows, labels = grid.offset_of_numbers()

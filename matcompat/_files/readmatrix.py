@@ -8,14 +8,11 @@ from typing import Any
 import numpy as np
 
 from matcompat._arrays import Array
-from matcompat._errors import warn
-from matcompat._files.tables import reader
 from matcompat._files.tables.cells import text_of
 from matcompat._files.tables.options import ReadOptions, choice, given_options, read_options
 from matcompat._files.tables.plain import plain_matrix
 from matcompat._files.tables.reader import find_table, source_from, table_of_numbers
 from matcompat._files.tables.source import Source
-from matcompat._files.tables.table import Table
 
 _DEFAULTS = ReadOptions(is_spreadsheet=False)
 _INTEGERS = tuple(f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64))
@@ -77,12 +74,8 @@ def readmatrix(filename: str | os.PathLike[str], *pairs: Any, **options: Any) ->
         return _converted(plain.matrix, output_type)
     table = table_of_numbers(source, reading)
     if table.doubt:
-        warn(f"readmatrix: in '{source.path}', {table.doubt}")
+        source.warn(table.doubt)
     return _converted(table.matrix, output_type)
-
-
-def read_table(filename: str | os.PathLike[str], **keywords: Any) -> Table:
-    return reader.read_table("readmatrix", filename, (), keywords)
 
 
 def _converted(matrix: Array, output_type: str) -> Array:

@@ -15,6 +15,7 @@ from matcompat._files.tables.options import ReadOptions, choice, flag, given_opt
 from matcompat._files.tables.plain import plain_matrix
 from matcompat._files.tables.reader import find_table, source_from
 from matcompat._files.tables.source import Source
+from matcompat._files.tables.table import doubt_of_sheet
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -103,8 +104,10 @@ def _headings_and_columns(
             table.check_decoded(column)
     totals = table.totals(column for column in columns if column.dtype == float)
     doubt = table.converter.doubt_among([column.dtype == float for column in columns])
-    for note in filter(None, (doubt, totals)):
-        warn(f"readtable: in '{source.path}', {note[0].lower()}{note[1:]}")
+    is_prose = len(columns) == 1 and columns[0].dtype == object
+    sheet = doubt_of_sheet(options.sheet, table.sheet_names) if is_prose else None
+    for note in filter(None, (doubt, totals, sheet)):
+        source.warn(note)
     return headings, columns
 
 

@@ -6,10 +6,9 @@ import os
 from typing import Any, Literal, overload
 
 from matcompat._arrays import Array
-from matcompat._calling.arguments import is_default
 from matcompat._calling.outputs import output_count
 from matcompat._files.tables.grid import grid_of
-from matcompat._files.tables.options import path_from, sheet_from
+from matcompat._files.tables.options import is_left_out, path_from, sheet_from
 from matcompat._files.tables.ranges import Area, area_from
 from matcompat._files.tables.source import Source, existing
 
@@ -102,7 +101,7 @@ def xlsread(
     ([[10.0], [45.0]], [['name', 'length'], ['wren', ''], ['rook', '']])
     """
     count = output_count("xlsread", nargout, 1, 3)
-    sheet, range, mode = (None if _is_skipped(value) else value for value in (sheet, range, mode))
+    sheet, range, mode = (None if is_left_out(value) else value for value in (sheet, range, mode))
     if isinstance(sheet, str) and ":" in sheet and range is None:
         sheet, range = None, sheet
     if isinstance(sheet, int | float) and sheet == -1:
@@ -115,11 +114,10 @@ def xlsread(
     with Source("xlsread", existing(path_from("xlsread", filename), _IMPLIED_SUFFIXES)) as source:
         grid = grid_of(source, sheet, area, serial_dates=mode is not None)
         outputs = tuple(output() for output in (grid.numbers, grid.texts, grid.raw)[:count])
+    # Whoever takes the text as well has lost nothing.
+    if count == 1 and (doubt := grid.doubt()):
+        source.warn(doubt)
     return outputs[0] if count == 1 else outputs
-
-
-def _is_skipped(value: object) -> bool:
-    return is_default(value) or (isinstance(value, str) and not value)
 
 
 def _area(range: Any) -> Area:

@@ -8,11 +8,12 @@ from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
 from matcompat._files.tables.bulk import parsed
 from matcompat._files.tables.cells import UNDECODED, is_number, shown
+from matcompat._files.tables.lines import lines_of
 from matcompat._files.tables.options import BLANKS
 from matcompat._files.tables.plain import plain_matrix
 from matcompat._files.tables.separators import split_line
 from matcompat._files.tables.slips import looks_like_one_number
-from matcompat._files.tables.source import ENCODING_ADVICE, Source, lines_of
+from matcompat._files.tables.source import ENCODING_ADVICE, Source
 
 _NUMBER = r"(?ai)[+-]?(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[ed][+-]?\d+)?|nan|inf|infinity)"
 _PERCENTAGE = r"^[^%]*?(?<![\d.])([\d.]++%)[\s,;]+[+-]?\.?\d[\d\s.,;%+-]*$"

@@ -1,5 +1,6 @@
 """Many lines at once, through NumPy's parser. What it declines is converted cell by cell."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,8 @@ import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._files.tables.cells import is_empty, kind_of
+from matcompat._files.tables.columns import Columns
 from matcompat._files.tables.conversion import Converter
-from matcompat._files.tables.layout import Columns
 from matcompat._files.tables.options import BLANKS
 
 _SWAP_SIGNS = bytes.maketrans(b",.", b".,")
@@ -107,7 +108,7 @@ class BlockParser:
     def _without(self, block: str, marker: str) -> str:
         """Write nan for a marker. A cell of which it was only a part is still no number."""
         if marker.strip(" +-.,"):
-            return block.replace(marker, "nan")
+            return re.sub(re.escape(marker), "nan", block)
         for end in (self._delimiter, "\n"):
             block = (block + "\n").replace(marker + end, "nan" + end)[:-1]
         return block

@@ -27,7 +27,7 @@ _MISSING = rf"(?i:na|n/a|n\.a\.|null|none|missing|{_ERROR})|--?|[?.]"
 _DIGITS = r"[.,]?\d(?:[\d.,' \ufffd]*\d)?(?:[eE][+-]?\d+)?"
 _SYMBOL = (
     r"(?:[pnuµμmckMG]?(?:m|g|s|V|W|Pa|Hz|J|L|l|mol|Ω|Wh|eV)|[nuµμmk][ANFTM]"
-    r"|min|h|bar|rad|deg|dB|rpm|ppm|ppb|psi|ft|lbs?|°[CF]?|[%‰℃$€£¥])"
+    r"|min|h|bar|rad|deg|dB|rpm|ppm|ppb|psi|px|pcs|counts?|a\.u\.|ft|lbs?|°[CF]?|[%‰℃$€£¥])"
 )
 _UNIT = rf"(?:1/)?{_SYMBOL}(?:[/*·.]{_SYMBOL}|\^?-?[23²³])*"
 _QUANTITY = (
@@ -68,6 +68,11 @@ def is_number(cell: object) -> bool:
 
 def is_empty(cell: object) -> bool:
     return isinstance(cell, str) and not tidy(cell)
+
+
+def is_comment(cells: Sequence[Any]) -> bool:
+    first = cells[0] if cells else None
+    return isinstance(first, str) and (first[:1] == "%" or first[:2] in ("#", "# ", "##"))
 
 
 def is_error(cell: str) -> bool:

@@ -21,7 +21,7 @@ from matcompat._files.tables.cells import (
     text_of,
     tidy,
 )
-from matcompat._files.tables.layout import Columns
+from matcompat._files.tables.columns import Columns
 from matcompat._files.tables.options import ReadOptions
 from matcompat._files.tables.source import ENCODING_ADVICE
 
@@ -69,8 +69,10 @@ class Converter:
 
     def column_of_labels(self, cells: list[str]) -> Array | float:
         """Convert a column that is expected to hold no number, without a step for each cell."""
-        joined = "\n".join(["", *cells, ""])
-        if self._options.trim or re.search(_MAY_BE_NUMBER, tidy(f"x{joined}x")):
+        joined = "\n".join(["x", *cells, "x"])
+        if not joined.isascii():
+            joined = tidy("\n".join(["x", *set(cells), "x"]))
+        if self._options.trim or re.search(_MAY_BE_NUMBER, joined):
             return self._values(cells)[0]
         return np.nan
 

@@ -8,22 +8,28 @@ from functools import cached_property
 from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
 from matcompat._files.tables.bulk import BlockParser
-from matcompat._files.tables.cells import UNDECODED, Row, filled_width
-from matcompat._files.tables.layout import Columns, Layout, count_notes, find_layout, is_comment
+from matcompat._files.tables.cells import UNDECODED, Row, filled_width, is_comment, is_number
+from matcompat._files.tables.columns import Columns
+from matcompat._files.tables.layout import Layout, count_notes, find_layout
+from matcompat._files.tables.lines import (
+    blocks_of,
+    lines_of,
+    sample_of,
+    start_of_row,
+    thinned,
+    whole_records,
+)
 from matcompat._files.tables.notation import find_decimal
 from matcompat._files.tables.options import BLANKS, ReadOptions
 from matcompat._files.tables.separators import (
     find_delimiter,
-    split_line,
+    split_each,
     split_rows,
     with_one_delimiter,
 )
 from matcompat._files.tables.slips import UnevenRows, refuse_gaps, refuse_split_column
-from matcompat._files.tables.source import Source, blocks_of, lines_of
-from matcompat._files.tables.table import Table, with_missing_marked
-
-_TOP_LINES = 8
-_SPREAD_LINES = 16
+from matcompat._files.tables.source import Source
+from matcompat._files.tables.table import Table
 
 
 class TextTable(Table):
@@ -33,23 +39,21 @@ class TextTable(Table):
         self.encoding = options.encoding
         written = source.text(options.encoding)
         self.text, self.separator, self.delimiter, lines = separated(written, options)
-        sample = _split_each(lines, self.separator)
-        marked = with_missing_marked(enumerate(sample), options)
-        columns = Columns([cells for _, cells in marked])
         rows = split_rows(lines_of(self.text), 1, self.separator)
-        layout = find_layout(with_missing_marked(rows, options), columns, options)
-        self.header_text = written[: _start_of_row(written, layout.first_row)]
-        self.start = _start_of_row(self.text, layout.first_row)
+        layout = find_layout(rows, split_each(lines, self.separator), options)
+        columns = layout.columns
+        self.header_text = written[: start_of_row(written, layout.first_row)]
+        self.start = start_of_row(self.text, layout.first_row)
         self.stop = len(self.text) if options.area.bottom else self._start_of_notes(columns)
 
         self.has_undecoded = UNDECODED in written
         self.is_as_written = self.text is written and not self.text[self.stop :].strip("\n")
 
-        self._lines = _sample(self.text, self.start, self.stop)
-        sample = _split_each(self._lines, self.separator)
+        self._lines = sample_of(self.text, self.start, self.stop)
+        sample = split_each(self._lines, self.separator)
         self.sample = [cells for cells in sample if not columns.is_comment_among_data(cells)]
-        self._uneven = None if options.delimiters else self._check_slips(layout)
         layout = layout._replace(names=self._aligned_names(layout))
+        self._uneven = None if options.delimiters else self._check_slips(layout)
         # Names with no values under them are columns too, but the words of a title are not.
         named = min([filled_width(layout.names or ()), *map(len, self.sample[:1])])
         super().__init__(source, options, layout, named)
@@ -90,7 +94,7 @@ class TextTable(Table):
         if self.is_regular:
             parser = BlockParser(self.sample, columns, self.separator, self.decimal, self.converter)
         position, counted, first_row = self.start, self.start, self.layout.first_row
-        for block in _whole_records(blocks_of(self.text, self.start, self.stop)):
+        for block in whole_records(blocks_of(self.text, self.start, self.stop)):
             matrix = parser.matrix(block) if parser else None
             if matrix is not None:
                 yield matrix[:, self.options.area.columns]
@@ -111,20 +115,29 @@ class TextTable(Table):
         return self.converter.matrix(list(self._data_among(rows)))
 
     def _check_slips(self, layout: Layout) -> UnevenRows:
-        above = [cells for _, cells in layout.above if cells and not is_comment(cells[0])]
+        above = [cells for _, cells in layout.above if cells and not is_comment(cells)]
         names = filled_width(above[-1]) if above else None
         refuse_split_column(self._lines, self.separator, names)
         return UnevenRows(self.sample, self.separator, len(layout.names or ()))
 
     def _aligned_names(self, layout: Layout) -> list[str] | None:
         names, columns = layout.names, layout.columns
-        if names is None or self.separator not in (BLANKS, "\t"):
+        is_one_sentence = self.separator == BLANKS or columns.width == 1
+        if names is None or (is_one_sentence and is_comment(names)):
+            return None
+        if len(names) == columns.width:
             return names
-        if len(names) == columns.width - 1 and 0 in columns.labels:
+        has_row_names = 0 in columns.labels or self.text.startswith('"', self.start)
+        is_one_short = len(names) == columns.width - 1
+        if (
+            has_row_names
+            and is_one_short
+            and all(len(cells) == len(names) + 1 for cells in self.sample)
+        ):
             # R writes no heading over the names of rows.
             return ["", *names]
         # Between blanks, a heading of two words would move the others.
-        return names if self.separator == "\t" or len(names) == columns.width else None
+        return None if self.separator == BLANKS else names
 
     def _may_have_commas_in_numbers(self) -> bool:
         if self.text.find('"' if self.separator == "," else ",", self.start, self.stop) < 0:
@@ -141,10 +154,12 @@ class TextTable(Table):
                 line = self.text[starts[-1] : end].rstrip("\n")
                 if line.count('"') % 2:
                     return
-                for cells in _split_each([line], self.separator):
-                    # Blanks split a sentence too, which is then wider or narrower than the table.
-                    is_sentence = self.separator == BLANKS and len(cells) != columns.width
-                    yield cells[:1] if is_sentence and columns.holds_numbers(0) else cells
+                for cells in split_each([line], self.separator):
+                    # Blanks split a sentence too. It does not fit the table, or stands apart.
+                    is_odd = len(cells) != columns.width and columns.holds_numbers(0)
+                    is_apart = self.text.endswith("\n\n", 0, starts[-1])
+                    is_sentence = is_odd or (is_apart and not any(map(is_number, cells)))
+                    yield cells[:1] if is_sentence and self.separator == BLANKS else cells
 
         return starts[count_notes(last_rows(), columns)]
 
@@ -153,19 +168,19 @@ def separated(text: str, options: ReadOptions) -> tuple[str, str, str, list[str]
     """Return the text to split, the character to split it at, the file's delimiter and a sample."""
     text = _without_comments(text, options.comments)
     if options.area.bottom:
-        text = text[: _start_of_row(text, options.area.bottom + 1)]
+        text = text[: start_of_row(text, options.area.bottom + 1)]
     delimiters = options.delimiters
     if announced := re.match(r'"?sep=([^\w\n])"?(?=\n)', text):
         text, delimiters = text[announced.end() :], delimiters or (announced[1],)
     top = options.area.top or 1
-    lines = _sample(text, _start_of_row(text, top), len(text))
-    delimiters = delimiters or (find_delimiter(_fewer(lines), options.marks),)
+    lines = sample_of(text, start_of_row(text, top), len(text))
+    delimiters = delimiters or (find_delimiter(thinned(lines), options.marks),)
     changed, separator = with_one_delimiter(text, delimiters, options.repeated_delimiters)
     if ";" not in delimiters and any(re.match(r"\d;", line[-2:]) for line in lines):
         # Rows copied from MATLAB code end in a semicolon.
         changed = changed.replace(";\n", "\n").removesuffix(";")
     if changed is not text:
-        lines = _sample(changed, _start_of_row(changed, top), len(changed))
+        lines = sample_of(changed, start_of_row(changed, top), len(changed))
     return changed, separator, delimiters[0], lines
 
 
@@ -178,61 +193,3 @@ def _without_comments(text: str, marks: tuple[str, ...]) -> str:
     return re.sub(
         f'("[^"\n]*")|{comment}', lambda found: found[1] or "\n" * found[0].count("\n"), text
     )
-
-
-def _whole_records(blocks: Iterator[str]) -> Iterator[str]:
-    """Join blocks that were cut inside a quoted cell."""
-    held: list[str] = []
-    is_open = False
-    for block in blocks:
-        held.append(block)
-        is_open ^= '"' in block and block.count('"') % 2 == 1
-        if not is_open:
-            yield "\n".join(held)
-            held.clear()
-    if held:
-        yield "\n".join(held)
-
-
-def _fewer(lines: list[str]) -> list[str]:
-    """Thin out a sample, but keep its last lines: a short table may follow a long preface."""
-    return lines if len(lines) < 12 else lines[1:-3:4] + lines[-3:]
-
-
-def _start_of_row(text: str, row: int) -> int:
-    start = 0
-    for _ in range(row - 1):
-        start = text.find("\n", start) + 1
-        if not start:
-            return len(text)
-    return start
-
-
-def _split_each(lines: list[str], delimiter: str) -> list[list[str]]:
-    """Split lines one by one, leaving out the parts of a cell that spans lines."""
-    rows = []
-    for line in [line for line in lines if line.count('"') % 2 == 0] or lines:
-        if '"' not in line:
-            rows.append(split_line(line, delimiter))
-            continue
-        with suppress(UnreadableError):
-            rows.append(next(split_rows([line], 0, delimiter))[1])
-    return rows
-
-
-def _sample(text: str, start: int, stop: int) -> list[str]:
-    """Return the first lines and some from all over the text, closer together at its end."""
-    lines: list[str] = []
-    spread = _SPREAD_LINES
-    while start < stop:
-        end = text.find("\n", start, stop)
-        end = stop if end < 0 else end
-        line, start = text[start:end], end + 1
-        if not line.strip():
-            continue
-        lines.append(line)
-        skipped = (stop - start) // spread
-        if len(lines) >= _TOP_LINES and skipped > 2 * len(line):
-            spread = max(2, spread - 1)
-            start = text.find("\n", end + skipped, stop - 1) + 1 or start
-    return lines

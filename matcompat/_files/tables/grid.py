@@ -8,13 +8,15 @@ import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
-from matcompat._files.tables.cells import UNDECODED, is_error, number_in, shown, text_of
+from matcompat._files.tables.cells import UNDECODED, is_error, kind_of, number_in, shown, text_of
 from matcompat._files.tables.conversion import nan_matrix
 from matcompat._files.tables.delimited import TextTable
+from matcompat._files.tables.lines import lines_of
 from matcompat._files.tables.options import ReadOptions, names_spreadsheet
 from matcompat._files.tables.ranges import Area
 from matcompat._files.tables.separators import split_rows
-from matcompat._files.tables.source import Source, lines_of
+from matcompat._files.tables.source import Source
+from matcompat._files.tables.table import doubt_of_sheet, ends_in_sums
 
 _DAY = datetime.timedelta(days=1)
 _DAY_ZERO = datetime.datetime(1899, 12, 30)
@@ -24,13 +26,16 @@ _LOGICALS = {"TRUE": True, "FALSE": False}
 class Grid:
     """A cell is a float, a bool or a str, and '' if it is empty."""
 
-    def __init__(self, rows: list[list[Any]], area: Area) -> None:
+    def __init__(
+        self, rows: list[list[Any]], area: Area, doubt_of_sheet: str | None = None
+    ) -> None:
         rows = rows[area.rows]
         if area.left:
             rows = [row[area.columns] for row in rows]
         width = max(map(len, rows), default=0)
         cells = list(chain.from_iterable(row + [""] * (width - len(row)) for row in rows))
         self._area = area
+        self._doubt_of_sheet = doubt_of_sheet
         self._cells = np.fromiter(cells, object, len(cells)).reshape(len(rows), width)
         is_text = map(str.__instancecheck__, cells)
         self._is_number = ~np.fromiter(is_text, bool, len(cells)).reshape(len(rows), width)
@@ -67,6 +72,24 @@ class Grid:
         )
         return max(0, rows.start - text_rows.start), max(0, columns.start - text_columns.start)
 
+    def doubt(self) -> str | None:
+        """Tell of what `numbers` leaves out or takes in, which a person might not expect."""
+        rows, _ = _around(self._is_number)
+        texts = np.where(self._is_number, "", self._cells)[rows.start :]
+        like_numbers = {text for text in set(texts.flat) if kind_of(text) in ("number", "quantity")}
+        if like_numbers:
+            text = next(text for text in texts.flat if text in like_numbers)
+            return (
+                f"{shown(text)} is text, so it is not among the numbers, as in MATLAB. "
+                "readmatrix reads such cells."
+            )
+        if not rows.stop:
+            return self._doubt_of_sheet
+        has_label = any(texts[rows.stop - rows.start - 1]) and not self._area.bottom
+        if has_label and ends_in_sums(self.numbers().T):
+            return "the last row holds the totals of the rows above it. A range can leave it out."
+        return None
+
     def _is_text(self) -> Array:
         is_text: Array = ~self._is_number
         texts = self._cells[is_text].tolist()
@@ -90,14 +113,14 @@ def grid_of(source: Source, sheet: str | int | None, area: Area, *, serial_dates
         return Grid(_rows_of_text(source, area), area)
     from matcompat._files.tables.workbook import read_sheet
 
-    rows = read_sheet(source, sheet, area).rows
+    _, rows, names = read_sheet(source, sheet, area)
     plain = (float, str, int, bool)
     if not set(plain).issuperset(map(type, chain.from_iterable(rows))):
         rows = [
             [cell if type(cell) in plain else _time(cell, serial_dates) for cell in row]
             for row in rows
         ]
-    return Grid(rows, area)
+    return Grid(rows, area, doubt_of_sheet(sheet, names))
 
 
 def _rows_of_text(source: Source, area: Area) -> list[list[Any]]:

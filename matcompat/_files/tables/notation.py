@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from matcompat._errors import UnreadableError
 from matcompat._files.tables.cells import Row, bare_number, number_in, shown, tidy
-from matcompat._files.tables.layout import Columns
+from matcompat._files.tables.columns import Columns
 from matcompat._files.tables.options import ReadOptions
 
 _TO_SHAPE = str.maketrans("23456789", "11111111")
@@ -18,34 +18,51 @@ def find_decimal(
 
     '1.5' and '1,5' show theirs, while '1.065' and '1,065' can be read either way.
     """
-    counts: Counter[str] = Counter()
-    first: dict[str, str] = {}
-    signs_by_column: dict[int, set[str]] = {}
+    counts: Counter[tuple[int, str]] = Counter()
+    examples: dict[str, str] = {}
     signs: dict[str, str] = {}
     for number, cells in rows:
         for index, cell in list(enumerate(cells))[options.area.columns]:
-            if isinstance(cell, str) and index not in columns.labels:
-                shape = cell.translate(_TO_SHAPE)
-                if shape not in signs:
-                    signs[shape] = _sign_in(bare_number(shape) if options.trim else shape)
-                sign = signs[shape]
-                counts[sign[:2]] += 1
-                signs_by_column.setdefault(index, set()).add(sign)
-                if sign[:2] not in first:
-                    first[sign[:2]] = f"{shown(cell)} in row {number}"
-    if counts["."] and counts[","]:
+            if not isinstance(cell, str):
+                continue
+            # Cells of one shape count alike, and there are few shapes.
+            shape = cell.translate(_TO_SHAPE)
+            if shape not in signs:
+                signs[shape] = _sign_in(bare_number(shape) if options.trim else shape)
+            counts[index, signs[shape]] += 1
+            if signs[shape][:2] not in examples and index not in columns.labels:
+                examples[signs[shape][:2]] = f"{shown(cell)} in row {number}"
+    among_labels = {sign for index, sign in counts if index in columns.labels}
+    if examples.keys() <= {"", "1"}:
+        # Only a column that is mostly text has anything to go by.
+        has_commas = delimiter != "," and among_labels & {",", "."} == {","}
+        return "," if has_commas else None
+    numbers = Counter({key: count for key, count in counts.items() if key[0] not in columns.labels})
+    return _decided(numbers, examples, delimiter)
+
+
+def _decided(
+    counts: Counter[tuple[int, str]], examples: dict[str, str], delimiter: str | None
+) -> str | None:
+    totals: Counter[str] = Counter()
+    for (_, sign), count in counts.items():
+        totals[sign[:2]] += count
+    if totals["."] and totals[","]:
         raise UnreadableError(
-            f"It mixes two ways to write numbers: {first['.']} and {first[',']}. Correct one, "
-            "or leave it out with 'Range'. 'DecimalSeparator' names the one that is right."
+            f"It mixes two ways to write numbers: {examples['.']} and {examples[',']}. Correct "
+            "one, or leave it out with 'Range'. 'DecimalSeparator' names the one that is right."
         )
-    decimal, other = (",", ".") if counts[","] else (".", ",")
+    decimal, other = (",", ".") if totals[","] else (".", ",")
     # One stray cell must not make a thousand times more of many others.
-    if counts[other + "?"] > counts[decimal]:
-        raise _decimals_or_thousands(other, first[other + "?"])
-    if counts[decimal]:
+    if totals[other + "?"] > totals[decimal]:
+        raise _decimals_or_thousands(other, examples[other + "?"])
+    if totals[decimal]:
         return decimal
-    if any(_may_group_thousands(column, delimiter) for column in signs_by_column.values()):
-        raise _decimals_or_thousands(".", first[".?"])
+    # A point is MATLAB's decimal sign, but not surely in a column such as 1.250, 12.500, 980.
+    # Semicolons suggest decimal commas, and whoever writes 980 would not write 1.250 for 1.25.
+    doubtful = {",": (), ";": (".?", ".?0")}.get(delimiter or "", (".?0",))
+    if any(sign in doubtful and counts[index, "1"] for index, sign in counts):
+        raise _decimals_or_thousands(".", examples[".?"])
     return None
 
 
@@ -65,17 +82,6 @@ def _sign_in(cell: str) -> str:
     if len(readings) == 2:
         return (".?" if "." in cell else ",?") + "0" * cell.endswith("0")
     return readings
-
-
-def _may_group_thousands(signs: set[str], delimiter: str | None) -> bool:
-    """Tell whether a column such as 1.250, 12.500, 980 puts MATLAB's decimal point in doubt.
-
-    Where commas separate the cells they mark no decimals, and semicolons suggest that they do.
-    Elsewhere, a program that writes 980 with no decimals would not write 1.250 with a last zero.
-    """
-    if "1" not in signs or delimiter == ",":
-        return False
-    return ".?0" in signs or (".?" in signs and delimiter == ";")
 
 
 def _decimals_or_thousands(sign: str, example: str) -> UnreadableError:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 
 from matcompat._errors import UnreadableError
@@ -29,6 +30,8 @@ def find_delimiter(sample: Sequence[str], marks: str) -> str:
             line = re.sub('"([^"]*)"', _unquoted, line) if '"' in line else line
             signs.update(sign for sign in _SIGNS if sign in line)
             delimiter, weight = _vote_of(line)
+            # A lone number is a row of a single column, which the default delimiter leaves whole.
+            signs[","] += not weight and is_number(line)
             votes[delimiter] += weight
     most = max(votes.values(), default=0)
     if has_marked_number and most < 2 * _VOTES_PER_NUMBER:
@@ -78,6 +81,18 @@ def split_rows(lines: Iterable[str], first_row: int, delimiter: str) -> Iterator
         except csv.Error:
             raise _open_quote(number) from None
         yield number, cells
+
+
+def split_each(lines: list[str], delimiter: str) -> list[list[str]]:
+    """Split lines one by one, leaving out the parts of a cell that spans lines."""
+    rows = []
+    for line in [line for line in lines if line.count('"') % 2 == 0] or lines:
+        if '"' not in line:
+            rows.append(split_line(line, delimiter))
+            continue
+        with suppress(UnreadableError):
+            rows.append(next(split_rows([line], 0, delimiter))[1])
+    return rows
 
 
 def split_line(line: str, delimiter: str) -> list[str]:

@@ -7,11 +7,11 @@ from typing import Any
 
 from matcompat._arrays import Array
 from matcompat._files.tables.cells import Row, filled_width, is_empty, kind_of
-from matcompat._files.tables.layout import Columns, count_notes, find_layout
+from matcompat._files.tables.layout import count_notes, find_layout
 from matcompat._files.tables.notation import find_decimal
 from matcompat._files.tables.options import ReadOptions
 from matcompat._files.tables.source import Source
-from matcompat._files.tables.table import Table, with_missing_marked
+from matcompat._files.tables.table import Table
 from matcompat._files.tables.workbook import read_sheet
 
 _TOP_ROWS = 8
@@ -28,16 +28,15 @@ class SheetTable(Table):
             (number, cells[margin:] if margin else cells) if filled_width(cells) else (number, [])
             for number, cells in enumerate(grid, 1)
         ]
-        marked = with_missing_marked(_sample(rows[area.rows]), options)
-        columns = Columns([cells for _, cells in marked])
-        layout = find_layout(with_missing_marked(rows, options), columns, options)
+        layout = find_layout(rows, _sample(rows[area.rows]), options)
         self._rows = rows[layout.first_row - 1 :]
         if not area.bottom:
-            notes = count_notes((cells for _, cells in reversed(self._rows)), columns)
+            notes = count_notes((cells for _, cells in reversed(self._rows)), layout.columns)
             del self._rows[len(self._rows) - notes :]
-        self.sample = [cells for _, cells in _sample(self._rows)]
+        self.sample = _sample(self._rows)
         # A block that was asked for by its corners keeps its shape.
-        named = len(grid[0]) if area.right and grid else filled_width(layout.names or ())
+        names = layout.names if options.wants_names or not area.top else None
+        named = len(grid[0]) if area.right and grid else filled_width(names or ())
         super().__init__(source, options, layout, named)
 
     @cached_property
@@ -64,8 +63,8 @@ class SheetTable(Table):
         return texts > 0 and texts > sum(type(cell) is str and cell != "" for cell in labels)
 
 
-def _sample(rows: list[Row]) -> list[Row]:
-    filled = [row for row in rows if row[1]]
+def _sample(rows: list[Row]) -> list[list[Any]]:
+    filled = [cells for _, cells in rows if cells]
     rest = filled[_TOP_ROWS:]
     return filled[:_TOP_ROWS] + rest[:: -(len(rest) // _SPREAD_ROWS + 1)][::-1]
 

@@ -1,22 +1,18 @@
 """A file that a function was asked to read, and its text."""
 
 import os
-from collections.abc import Iterator
 from io import IncrementalNewlineDecoder
-from itertools import chain
 from pathlib import Path
 from types import TracebackType
 from typing import NamedTuple, Self
 
-from matcompat._errors import FileFormatError, UnreadableError
+from matcompat._errors import FileFormatError, UnreadableError, warn
 from matcompat._files.sniff import foreign_format
 
 ENCODING_ADVICE = (
     "Save it as UTF-8, or name its encoding with the 'Encoding' option of readmatrix or readtable, "
     "such as 'windows-1252', 'GBK' or 'UTF-16'."
 )
-
-_BLOCK_CHARACTERS = 1 << 17
 
 
 class Source(NamedTuple):
@@ -37,6 +33,9 @@ class Source(NamedTuple):
     def error(self, cause: str) -> FileFormatError:
         return FileFormatError(f"{self.function}: cannot read '{self.path}'. {cause}")
 
+    def warn(self, doubt: str) -> None:
+        warn(f"{self.function}: in '{self.path}', {doubt[0].lower()}{doubt[1:]}")
+
     def content(self) -> bytes:
         with open(self.path, "rb", buffering=0) as file:
             content = file.readall()
@@ -56,8 +55,8 @@ class Source(NamedTuple):
             raise UnreadableError("The file is empty.")
         if "\0" in text:
             raise UnreadableError(
-                f"It holds a NUL character, so it is a binary file, or text in another encoding than {encoding}. "
-                "For a spreadsheet, pass readmatrix 'FileType', 'spreadsheet'. "
+                "It holds a NUL character, so it is a binary file, or text in another encoding "
+                f"than {encoding}. For a spreadsheet, pass readmatrix 'FileType', 'spreadsheet'. "
                 f"For text: {ENCODING_ADVICE}"
             )
         return text
@@ -75,19 +74,3 @@ def with_newlines(text: str) -> str:
     if "\r" in text:
         text = IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     return text.removeprefix("\ufeff")
-
-
-def blocks_of(text: str, start: int = 0, stop: int | None = None) -> Iterator[str]:
-    """Cut text into runs of whole lines, each without its last newline."""
-    stop = len(text) if stop is None else stop
-    while start < stop:
-        end = text.find("\n", start + _BLOCK_CHARACTERS, stop)
-        if end < 0:
-            end = stop - (text[stop - 1] == "\n")
-        yield text[start:end]
-        start = end + 1
-
-
-def lines_of(text: str, start: int = 0, stop: int | None = None) -> Iterator[str]:
-    """Iterate over lines without holding them all at once."""
-    return chain.from_iterable(block.split("\n") for block in blocks_of(text, start, stop))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from matcompat._arrays import Array
+from matcompat._calling.arguments import quoted
 from matcompat._files.tables.cells import (
     UNDECODED,
     Row,
@@ -22,7 +23,7 @@ from matcompat._files.tables.cells import (
     tidy,
 )
 from matcompat._files.tables.conversion import Converter, stacked
-from matcompat._files.tables.layout import Layout, is_missing_value
+from matcompat._files.tables.layout import Layout
 from matcompat._files.tables.options import ReadOptions
 from matcompat._files.tables.source import ENCODING_ADVICE, Source
 
@@ -33,10 +34,6 @@ class TextCells(NamedTuple):
     total: int
     example: str
     row: int
-
-    @property
-    def line(self) -> int:
-        return self.row
 
 
 class Table(ABC):
@@ -57,8 +54,6 @@ class Table(ABC):
         self.options = options
         self.layout = layout
         self.header_lines = layout.first_row - 1
-        if options.area.top and not (options.wants_names or options.area.right):
-            named = 0
         self.least_width = len(range(max(named, layout.columns.width))[options.area.columns])
 
     @property
@@ -151,7 +146,7 @@ class Table(ABC):
     def totals(self, columns: Iterable[Array]) -> str | None:
         """Totals: say so if the last row has a label, and holds the sums of the rows above it."""
         has_label = any("word" in map(kind_of, cells) for cells in self.sample[-1:])
-        if self.options.area.bottom or not has_label or not _ends_in_sums(columns):
+        if self.options.area.bottom or not has_label or not ends_in_sums(columns):
             return None
         ((last, _),) = deque(self.rows(), maxlen=1)
         top = self.layout.first_row
@@ -170,7 +165,7 @@ class Table(ABC):
         for number, cells in rows:
             if not cells or is_empty(cells[-1]):
                 width = filled_width(cells)
-                if not width and not keep_empty and not is_missing_value(cells, columns):
+                if not width and not keep_empty and not columns.is_lone_gap(cells):
                     continue
                 cells = cells[:width]
             if keep_empty or not columns.is_comment_among_data(cells):
@@ -186,18 +181,14 @@ class Table(ABC):
                 yield cell
 
 
-def with_missing_marked(rows: Iterable[Row], options: ReadOptions) -> Iterable[Row]:
-    """Show the rules of the layout what 'TreatAsMissing' names as a missing value."""
-    texts = {text for text in options.missing if kind_of(text) in ("word", "quantity")}
-    if not texts:
-        return rows
-    return (
-        (number, ["NA" if tidy(text_of(cell)) in texts else cell for cell in cells])
-        for number, cells in rows
-    )
+def doubt_of_sheet(wanted: str | int | None, names: Sequence[str]) -> str | None:
+    """Say where else to look, if the first sheet was taken by default and holds no numbers."""
+    if wanted is None and len(names) > 1:
+        return f"the first sheet holds no numbers. The sheets are {quoted(names)}."
+    return None
 
 
-def _ends_in_sums(columns: Iterable[Array]) -> bool:
+def ends_in_sums(columns: Iterable[Array]) -> bool:
     """Few values, or values that cancel, would add up by chance too often."""
     is_largest = False
     for column in columns:

@@ -72,7 +72,7 @@ def _parsed_by_pandas(table: TextTable, with_dates: bool) -> list[Array] | None:
             **_input_for_pandas(table),
             sep=r"\s+" if table.separator == BLANKS else table.separator,
             decimal=table.decimal,
-            header=None,
+            names=range(count),
             dtype={i: float if i in numeric else object for i in range(count) if i not in dates},
             na_values=dict.fromkeys([*numeric, *dates], markers),
             keep_default_na=False,
@@ -95,9 +95,12 @@ def _parsed_by_pandas(table: TextTable, with_dates: bool) -> list[Array] | None:
 def _input_for_pandas(table: TextTable) -> dict[str, Any]:
     """Name the file itself where that is the same, since pandas may then use several threads."""
     is_same = table.is_as_written and table.encoding == "utf-8" and not table.has_undecoded
-    if is_same and '"' not in table.header_text and os.path.isfile(path := table.source.path):
-        return {"filepath_or_buffer": path, "skiprows": table.header_lines, "compression": None}
-    return {"filepath_or_buffer": io.BytesIO(table.text[table.start : table.stop].encode())}
+    above = [len(cells) for _, cells in table.layout.above]
+    has_plain_top = table.header_lines == len(above) and above in ([], [len(table.sample[0])])
+    if is_same and has_plain_top and os.path.isfile(path := table.source.path):
+        return {"filepath_or_buffer": path, "header": 0 if above else None, "compression": None}
+    body = table.text[table.start : table.stop].encode()
+    return {"filepath_or_buffer": io.BytesIO(body), "header": None}
 
 
 def _checked(table: TextTable, index: int, column: Array, markers: list[str]) -> Array | None:

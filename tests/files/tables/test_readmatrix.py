@@ -409,3 +409,27 @@ def test_any_text_gives_a_matrix_or_a_format_error(file_of, text):
         assert matrix.size
         # Naming the default encoding turns off the shortcut for plain files.
         assert_same(readmatrix(file_of(text), "Encoding", "utf8"), matrix)
+
+
+@given(
+    st.lists(
+        st.sampled_from(["1", "-2.5", "", "NA", "-", "x", "7 kg", '"a,b"', "2020-01-01", "1_0"]),
+        min_size=12,
+        max_size=12,
+    ),
+    st.sampled_from([",", ";", "\t"]),
+)
+@pytest.mark.filterwarnings("ignore::matcompat.MatcompatWarning")
+def test_blocks_give_what_single_cells_give(file_of, cells, delimiter):
+    rows = [["0", *cells[start : start + 3], "9"] for start in range(0, 12, 3)]
+    values = [
+        [float(cell) if cell in ("0", "1", "-2.5", "9") else N for cell in row] for row in rows
+    ]
+    text = "".join(delimiter.join(row) + "\n" for row in rows)
+    text = text.replace(".", ",") if delimiter == ";" else text
+    assert_same(readmatrix(file_of(text * 20)), values * 20)
+
+
+def test_a_quoted_cell_may_span_blocks(file_of):
+    text = "note,x\n" + '"one\ntwo\nthree",1.5\nplain,2\n' * 20_000
+    assert_same(readmatrix(file_of(text)), [[N, 1.5], [N, 2]] * 20_000)

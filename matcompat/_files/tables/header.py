@@ -1,0 +1,172 @@
+"""Where a table's data starts. Each rule has the name that the manual gives it."""
+
+from collections.abc import Iterator
+from itertools import chain, islice, takewhile
+from typing import Any
+
+from matcompat._errors import UnreadableError
+from matcompat._files.tables.cells import (
+    Row,
+    filled_width,
+    is_comment,
+    is_empty,
+    is_several_numbers,
+    is_unit,
+    kind_of,
+    shown,
+    text_of,
+)
+from matcompat._files.tables.columns import Columns
+from matcompat._files.tables.options import ReadOptions
+
+_MOST_DETAILS = 25
+
+
+def first_data_row(rows: Iterator[Row], columns: Columns, options: ReadOptions) -> int | None:
+    """Return the number of the first row below the titles, names and units."""
+    first = None
+    named = last_header = 0
+    for number, cells in _below_details(rows) if columns.width == 2 else rows:
+        if columns.is_lone_gap(cells):
+            first = first or number
+        if not filled_width(cells):
+            continue
+        row = _TopRow(cells, columns)
+        if row.is_comment() or (not named and not first and row.is_title()):
+            continue
+        if named:
+            has_all_names = named >= max(columns.width, 2) and number == last_header + 1
+            is_header = row.is_units() or row.is_more_names(has_all_names)
+        else:
+            is_header = row.is_names() or (row.is_doubtful() and _told(number, cells, options))
+        if is_header:
+            first, last_header = None, number
+            named = max(named, count_names(cells, columns))
+            continue
+        first = first or number
+        # A row such as '2024' or 'Rows,12' is data only if no names follow it.
+        if named or row.is_surely_data():
+            break
+    return first
+
+
+def count_names(cells: list[Any], columns: Columns) -> int:
+    """Count the different names in a row. The first cell counts even if it is empty."""
+    return len({cell for cell in cells[1 : columns.width] if not is_empty(cell)} | {cells[0]})
+
+
+class _TopRow:
+    """A row at the top of a file, beside the columns below it."""
+
+    def __init__(self, cells: list[Any], columns: Columns) -> None:
+        self._cells = cells = cells[: filled_width(cells)]
+        self._columns = columns
+        self._kinds = list(map(kind_of, cells))
+        self._is_short = len(cells) < columns.width
+        self._numbers = sum(map(columns.is_number_in, range(len(cells)), cells))
+        self._is_labelled = any(self._kinds[i] == "word" for i in columns.labels if i < len(cells))
+        self._words = self._over_numbers("word")
+        # By how many its different words outnumber its numbers.
+        self._surplus = len(set(self._words.values())) - self._numbers
+        # Data: whatever else it holds, a row that starts with a number or has a date is no header.
+        self._is_data = (
+            self._kinds[0] == "number"
+            or is_several_numbers(text_of(cells[0]))
+            or any(map(columns.is_date_in, range(len(cells)), cells))
+        )
+
+    def is_comment(self) -> bool:
+        return is_comment(self._cells) and not (0 in self._columns.labels and self._numbers)
+
+    def is_title(self) -> bool:
+        """Title: a short row that starts with a word, unless it is a label with values."""
+        has_values = self._is_data or (self._is_labelled and not self._is_all_words())
+        return self._is_short and self._kinds[0] == "word" and not has_values
+
+    def is_names(self) -> bool:
+        """Names: words over the numbers, which rows of data do not hold as they hold 'ND'."""
+        if self._is_data:
+            return False
+        if self._numbers:
+            return self._surplus > self._is_labelled
+        has_quantities = len(set(self._over_numbers("quantity").values())) > 1
+        return has_quantities or ((bool(self._words) or self._is_all_words()) and self._is_new())
+
+    def is_units(self) -> bool:
+        """Units: a row without numbers that has a unit, or dashes only, or lacks its label."""
+        if self._is_data or self._numbers:
+            return False
+        signs = {text_of(cell).strip() for cell in self._cells} - {""}
+        if signs == {"-"}:
+            marks_gaps = any(
+                self._columns.repeats(*it) for it in self._over_numbers("missing").items()
+            )
+            return bool(self._columns.labels) or not marks_gaps
+        # Beside a label, these letters would more likely be grades than units.
+        if self._words and not self._is_labelled and (self._columns.labels or signs <= {*"AKNV-"}):
+            return True
+        return any(map(is_unit, self._words.values()))
+
+    def is_more_names(self, has_all_names: bool) -> bool:
+        """More names: different words that do not come again. 'A,ND,ND' is data."""
+        if self._is_data or self._numbers or self._words_repeat():
+            return False
+        least = 2 + self._is_labelled if has_all_names else min(2, len(self._words))
+        return self._surplus >= least
+
+    def is_doubtful(self) -> bool:
+        """Tell whether a row has words and numbers as 'nm,400,500' has, or is pandas' ',0,1,2'."""
+        texts = [text_of(cell).strip() for cell in self._cells]
+        if len(texts) > 2 and texts == ["", *map(str, range(len(texts) - 1))]:
+            return True
+        if self._is_data or not self._numbers or self._kinds[0] != "word" or self._words_repeat():
+            return False
+        return not self._is_labelled or self._surplus > 0
+
+    def is_surely_data(self) -> bool:
+        if self._is_short:
+            return self._is_data and self._numbers > 1
+        return self._is_data or self._numbers > 0
+
+    def _over_numbers(self, kind: str) -> dict[int, Any]:
+        found = (index for index, its_kind in enumerate(self._kinds) if its_kind == kind)
+        return {index: self._cells[index] for index in found if self._columns.holds_numbers(index)}
+
+    def _is_all_words(self) -> bool:
+        return set(self._kinds) <= {"word", "empty"}
+
+    def _is_new(self) -> bool:
+        cells = self._words or {len(self._cells) - 1: self._cells[-1]}
+        return not any(self._columns.stands_beside_numbers(*cell) for cell in cells.items())
+
+    def _words_repeat(self) -> bool:
+        return all(self._columns.repeats(*word) for word in self._words.items())
+
+
+def _below_details(rows: Iterator[Row]) -> Iterator[Row]:
+    """Details: skip lines such as 'Samples,178' if an empty row, names and more rows follow.
+
+    Above a table of more than two columns they are short, and need no rule of their own.
+    """
+    top = list(islice(rows, _MOST_DETAILS))
+    details = list(takewhile(_is_detail, (cells[: filled_width(cells)] for _, cells in top)))
+    below = [cells for _, cells in top[len(details) :] if filled_width(cells)]
+    has_names = len(below) > 1 and list(map(kind_of, below[0][:2])) == ["word", "word"]
+    has_gap = has_names and not filled_width(top[len(details)][1])
+    return chain(top[len(details) :] if has_gap else top, rows)
+
+
+def _is_detail(cells: list[Any]) -> bool:
+    has_value = len(cells) == 2 and text_of(cells[1]).lstrip()[0].isdigit()
+    return (len(cells) == 1 or has_value) and kind_of(cells[0]) == "word"
+
+
+def _told(number: int, cells: list[Any], options: ReadOptions) -> bool:
+    """Return whether the caller said that a doubtful row is names. Refuse it if nobody said."""
+    if options.has_names is not None:
+        return options.has_names
+    fix = f"'NumHeaderLines', {number} to skip it, or 'NumHeaderLines', {number - 1} to keep it"
+    if options.wants_names:
+        fix = "'ReadVariableNames', True or False"
+    start = ", ".join(map(shown, cells[:3]))
+    raise UnreadableError(f"Row {number} ({start}) may be a header or data. Pass {fix}.")
