@@ -49,6 +49,10 @@ def save(
         becomes a row, a str is char and a dict is a struct. What `load` returns is written back
         with its class.
 
+    Returns
+    -------
+    None
+
     See Also
     --------
     load, writematrix

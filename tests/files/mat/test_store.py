@@ -11,7 +11,7 @@ import pytest
 
 from matcompat import MatcompatWarning, Struct, load, save
 from matcompat._files.mat.extra import require_matio
-from matcompat._files.mat.values import InlineInteger, Object, ObjectArray, cell
+from matcompat._files.mat.values import InlineInteger, InlineName, Object, ObjectArray, cell
 from tests.files.mat.compare import assert_equal
 from tests.support import ROOT
 
@@ -83,8 +83,8 @@ def test_real_layers_keep_their_classes(corpus):
     assert any(layer.matlab_class.endswith(".FullyConnectedLayer") for layer in layers.flat)
 
 
-def test_a_negative_inline_property(round_trip, version):
-    value = Object.of_class("Report", {"parent": InlineInteger(-1)})
+def test_a_negative_and_an_empty_inline_property(round_trip, version):
+    value = Object.of_class("Report", {"tag": InlineName(""), "parent": InlineInteger(-1)})
     assert_equal(round_trip(value, version), value)
 
 

@@ -170,25 +170,22 @@ class V73Source(Source):
 
     def _struct(self, item: Item, matlab_class: str, hooks: Hooks, depth: int) -> Any:
         listed = self.listed_fields(item)
-        if not isinstance(item, h5g.GroupID):  # It has no elements, or no fields.
-            count = math.prod(shape := checked_shape(self.dataset(item).tolist()))
-            self.count_unstored(count)
-            if count and listed:
-                raise overstated()
-            names = list(map(chars.decoded, listed))
-            return values.struct_value(matlab_class, names, [{} for _ in range(count)], shape)
-        present = dict.fromkeys(hdf5.members(item))
-        for name in listed:
-            if name not in present:
+        shape: values.Shape = (1, 1)
+        if isinstance(item, h5g.GroupID):
+            present = {name: h5o.open(item, name) for name in hdf5.members(item)}
+        else:  # It has no elements, or no fields.
+            present, shape = {}, checked_shape(self.dataset(item).tolist())
+            self.count_unstored(math.prod(shape))
+            if 0 in shape:
+                return values.struct_value(matlab_class, map(chars.decoded, listed), [], shape)
+        fields = {}
+        for name in dict.fromkeys([*listed, *present]):
+            if name in present:
+                fields[chars.decoded(name)] = present[name]
+            else:
                 hooks.notes.append(
                     f"the field '{chars.decoded(name)}' has no data, and is left out"
                 )
-        fields = {
-            chars.decoded(name): h5o.open(item, name)
-            for name in {**dict.fromkeys(listed), **present}
-            if name in present
-        }
-        shape = (1, 1)
         columns: list[Array] = []
         if fields and all(map(_is_field_of_array, fields.values())):
             for field in fields.values():
@@ -200,7 +197,7 @@ class V73Source(Source):
                 columns.append(cell.ravel("F"))
             rows = list(zip(*columns, strict=True))
         else:
-            rows = [tuple(self._items(iter(fields.values()), hooks, depth))]
+            rows = [tuple(self._items(iter(fields.values()), hooks, depth))] * math.prod(shape)
         elements = [dict(zip(fields, row, strict=True)) for row in rows]
         if matlab_class == "function_handle":
             return FunctionHandle.of_class(matlab_class, elements[0])

@@ -37,6 +37,7 @@ from matcompat._files.mat.values import (
 from matcompat._struct import Struct
 
 _STORE_CLASS = "FileWrapper__"
+_NAMES_START = 40
 _ENUMERATION_MARK = "EnumerationInstanceTag"
 # Where a class saves one value in place of its properties, this property holds it.
 _SAVEOBJ_PROPERTY = "any"
@@ -53,7 +54,9 @@ class StoreReader:
     def __init__(self, cells: Array, byte_order: str, convert: Callable[[Object], Any]) -> None:
         self._tables = _Tables(byte_order)
         self._tables.load_mcos_data(cells)
-        self._names = ["", *self._tables.mcos_names]
+        # mat-io's own list leaves out an empty name, which shifts the others.
+        names = cells[0, 0].tobytes()[_NAMES_START:].split(b"\0", self._tables.num_names)[:-1]
+        self._names = ["", *(name.decode() for name in names)]
         self._classes = [
             f"{self._names[package]}.{self._names[name]}".lstrip(".")
             for package, name, _, _ in self._tables.class_id_metadata.reshape(-1, 4).tolist()
