@@ -69,6 +69,7 @@ def test_any_sizes_transfer_functions_and_connections(hidden, outputs, seed, dat
 @pytest.mark.parametrize("is_cascade", [False, True])
 def test_several_linear_outputs_in_several_blocks(transfer, is_cascade, monkeypatch):
     monkeypatch.setattr(objective, "_BLOCK", 0)
+    monkeypatch.setattr(objective, "_MOST_KEPT", 0 if is_cascade else 1000)
     monkeypatch.setattr(objective, "_LEAST_SAMPLES", 4)
     monkeypatch.setattr(jacobian, "_PIECE", 0)
     monkeypatch.setattr(jacobian, "_LEAST_SAMPLES", 3)

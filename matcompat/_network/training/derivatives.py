@@ -10,7 +10,10 @@ from matcompat._network.model import Model, Port, Signals
 
 
 class Pass(NamedTuple):
-    """What the forward pass computed for one block of samples."""
+    """What the forward pass computed for one block of samples.
+
+    To save memory, it may hold only the inputs' signals and no net inputs. See `completed`.
+    """
 
     signals: Signals
     net_inputs: Signals
@@ -44,6 +47,9 @@ class Derivatives:
         net_inputs = self.model.propagate(signals)
         return Pass(signals, net_inputs, self.model.postprocess(signals))
 
+    def completed(self, forward: Pass) -> Pass:
+        return forward if forward.net_inputs else self.forward(forward.signals)
+
     def backward(self, forward: Pass, by_output: Signals) -> Signals:
         """Turn derivatives by layers' outputs into those by the net inputs that lead to them."""
         deltas = {}
@@ -62,6 +68,7 @@ class Derivatives:
         """Add the derivative of a sum whose derivatives by the outputs are `slopes`."""
         outputs = self.model.outputs.items()
         seeds = {at: np.dot(self.reversals[at].T, slopes[port.rows]) for at, port in outputs}
+        forward = self.completed(forward)
         deltas = self.backward(forward, seeds)
         for rows, layer, source in self.spans:
             if layer not in deltas:

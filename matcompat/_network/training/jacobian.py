@@ -29,7 +29,7 @@ def jacobian_square(derivatives: Derivatives, passes: list[Pass]) -> Array:
     def deltas_of_each_output(forward: Pass) -> Iterable[Signals]:
         return (derivatives.backward(forward, {at: seed}) for at, seed in seeds)
 
-    return _square(derivatives.spans, passes, deltas_of_each_output, len(seeds))
+    return _square(derivatives, derivatives.spans, passes, deltas_of_each_output, len(seeds))
 
 
 def _has_one_hidden_level(model: Model) -> bool:
@@ -69,12 +69,14 @@ def _square_of_shared_columns(derivatives: Derivatives, passes: list[Pass]) -> A
         return [derivatives.backward(forward, seeds) | {last.signal: np.ones((1, 1))}]
 
     shared, factor = np.concatenate(columns), np.hstack(factors)
-    square = _square(spans, passes, deltas_of_one_output, 1).take(shared, 0).take(shared, 1)
+    square = _square(derivatives, spans, passes, deltas_of_one_output, 1)
+    square = square.take(shared, 0).take(shared, 1)
     square *= np.dot(factor.T, factor)
     return square
 
 
 def _square(
+    derivatives: Derivatives,
     spans: list[Span],
     passes: list[Pass],
     deltas_of: Callable[[Pass], Iterable[Signals]],
@@ -85,7 +87,7 @@ def _square(
 
     def square_of(pieces: Sequence[Pass]) -> Array:
         square, scratch = np.zeros((weights, weights)), np.empty(weights * min(width, samples))
-        for piece in pieces:
+        for piece in map(derivatives.completed, pieces):
             transposed = scratch[: weights * piece.y.shape[1]].reshape(weights, -1)
             for deltas in deltas_of(piece):
                 _fill(transposed, spans, piece.signals, deltas)

@@ -15,6 +15,7 @@ from matcompat._network.training.threads import share_out
 
 _BLOCK = 2**16  # The elements of the widest layer's output, for one block of samples.
 _LEAST_SAMPLES = 512  # Fewer make a matrix product inefficient.
+_MOST_KEPT = 2**21  # With more samples × neurons, the layers' outputs are computed again, not kept.
 
 
 class Block(NamedTuple):
@@ -47,6 +48,7 @@ class Objective:
         self.regularization = regularization
         self.elements = len(t) * len(sets[0])
         model = derivatives.model
+        self._keeps_layers = x.shape[1] * sum(layer.size for layer in model.layers) <= _MOST_KEPT
         width = max(_BLOCK // max(layer.size for layer in model.layers), _LEAST_SAMPLES)
         self.training, self.validation, self.test = (
             [
@@ -81,7 +83,8 @@ class Objective:
         for processed, t in blocks:
             forward = self.derivatives.forward(processed)
             loss = np.add.reduce(self.performance.losses(t, forward.y), axis=None)
-            measured.append(Measured(t, forward, loss))
+            kept = forward if self._keeps_layers else Pass(processed, {}, forward.y)
+            measured.append(Measured(t, kept, loss))
         return measured
 
     def _sum_gradients(self, measured: Sequence[Measured]) -> Array:

@@ -31,9 +31,9 @@ class Progress:
             if stop or state["epoch"] % self._parameters["show"] == 0:
                 print(self._line(state, stop), flush=True)
         elif self._is_watched and (state["time"] >= self._next_update or (stop and self._width)):
-            line = self._line(state, stop)
-            print(f"\r{line:{self._width}}", end="", flush=True)
+            line = self._line(state, stop).ljust(self._width)
             self._width = len(line)
+            print(f"\r{line}", end="", flush=True)
             self._next_update = state["time"] + _SECONDS_BETWEEN_UPDATES
 
     def _line(self, state: Mapping[str, float], stop: str) -> str:
