@@ -8,7 +8,7 @@ from typing import Any, Literal, overload
 from matcompat._arrays import Array
 from matcompat._calling.outputs import output_count
 from matcompat._files.tables.grid import grid_of
-from matcompat._files.tables.options import is_left_out, path_from, sheet_from
+from matcompat._files.tables.options import is_left_out, path_from, sheet_and_range, sheet_from
 from matcompat._files.tables.ranges import Area, area_from
 from matcompat._files.tables.source import Source, existing
 
@@ -101,18 +101,16 @@ def xlsread(
     ([[10.0], [45.0]], [['name', 'length'], ['wren', ''], ['rook', '']])
     """
     count = output_count("xlsread", nargout, 1, 3)
-    sheet, range, mode = (None if is_left_out(value) else value for value in (sheet, range, mode))
-    if isinstance(sheet, str) and ":" in sheet and range is None:
-        sheet, range = None, sheet
+    sheet, range = sheet_and_range(sheet, range)
     if isinstance(sheet, int | float) and sheet == -1:
         raise ValueError(
             "xlsread: choosing cells in Excel's window is not supported. Pass a range."
         )
-    if mode is not None and (not isinstance(mode, str) or mode.lower() != "basic"):
+    if not is_left_out(mode) and str(mode).lower() != "basic":
         raise ValueError(f"xlsread: the fourth argument can only be 'basic', got {mode!r}.")
     sheet, area = sheet_from("xlsread", sheet), _area(range)
     with Source("xlsread", existing(path_from("xlsread", filename), _IMPLIED_SUFFIXES)) as source:
-        grid = grid_of(source, sheet, area, serial_dates=mode is not None)
+        grid = grid_of(source, sheet, area, serial_dates=bool(mode))
         outputs = tuple(output() for output in (grid.numbers, grid.texts, grid.raw)[:count])
     # Whoever takes the text as well has lost nothing.
     if count == 1 and (doubt := grid.doubt()):

@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from matcompat._arrays import NUMERIC_KINDS, Array, is_pandas, is_sparse, size_text
-from matcompat._calling.arguments import is_default
 from matcompat._files.tables.block import Block, as_cells
 from matcompat._files.tables.destination import placement, require_xlsx, with_extension, write_sheet
 from matcompat._files.tables.digits import numeric_array
-from matcompat._files.tables.options import path_from
+from matcompat._files.tables.options import path_from, sheet_and_range
 
 
 def xlswrite(
@@ -76,15 +75,10 @@ def xlswrite(
     if path != named and (older := path.with_suffix(".xls")).exists():
         path = older
     require_xlsx("xlswrite", path)
-    if isinstance(sheet, str) and ":" in sheet and _is_left_out(range):
-        sheet, range = None, sheet
+    sheet, range = sheet_and_range(sheet, range)
     given = {"Sheet": sheet, "Range": range}
-    place = placement("xlswrite", {name: it for name, it in given.items() if not _is_left_out(it)})
+    place = placement("xlswrite", {name: it for name, it in given.items() if it is not None})
     write_sheet("xlswrite", Block([_matrix(a)]), path, place._replace(fills_range=True))
-
-
-def _is_left_out(argument: object) -> bool:
-    return not argument if isinstance(argument, str) else is_default(argument)
 
 
 def _matrix(a: Any) -> Array:

@@ -21,7 +21,7 @@ from matcompat._files.tables.cells import (
     text_of,
     tidy,
 )
-from matcompat._files.tables.columns import Columns
+from matcompat._files.tables.layout import Layout
 from matcompat._files.tables.options import ReadOptions
 from matcompat._files.tables.source import ENCODING_ADVICE
 
@@ -31,10 +31,11 @@ _SWAP_SIGNS = str.maketrans(",._", ".,?")
 
 
 class Converter:
-    def __init__(self, decimal: str, columns: Columns, options: ReadOptions) -> None:
+    def __init__(self, decimal: str, layout: Layout, options: ReadOptions) -> None:
         self._doubts: dict[int, str] = {}
         self._decimal = decimal
-        self._labels = columns.labels
+        self._labels = layout.columns.labels
+        self._has_name_for_each = len(layout.names or ()) == layout.columns.width
         self._options = options
 
     def doubt_among(self, is_chosen: Sequence[bool] | None = None) -> str | None:
@@ -125,7 +126,7 @@ class Converter:
             return
         if UNDECODED in text:
             raise UnreadableError(f"{place} does not decode. {ENCODING_ADVICE}")
-        if is_several_numbers(text):
+        if is_several_numbers(text) and not self._has_name_for_each:
             raise UnreadableError(
                 f"{place} holds several numbers. List every separator in 'Delimiter', or pass "
                 "'TrimNonNumeric', False to read such cells as NaN."

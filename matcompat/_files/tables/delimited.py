@@ -1,13 +1,16 @@
 """The table in a text file."""
 
+import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import chain
+from typing import Any
 
 from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
-from matcompat._files.tables.bulk import BlockParser
+from matcompat._files.tables.bulk import BlockParser, parsed
 from matcompat._files.tables.cells import UNDECODED, Row, filled_width, is_comment, is_number
 from matcompat._files.tables.columns import Columns
 from matcompat._files.tables.layout import Layout, count_notes, find_layout
@@ -16,7 +19,6 @@ from matcompat._files.tables.lines import (
     lines_of,
     sample_of,
     start_of_row,
-    thinned,
     whole_records,
 )
 from matcompat._files.tables.notation import find_decimal
@@ -80,9 +82,25 @@ class TextTable(Table):
         has_doubts = self._uneven and any(map(self._uneven.cause_of_doubt, self.sample))
         return self.layout.columns.width > 0 and self.separator.isascii() and not has_doubts
 
+    @property
+    def has_blank_before_quote(self) -> bool:
+        return '"' in self.text and ' "' in self.text
+
     def rows(self) -> Iterator[Row]:
         lines = lines_of(self.text, self.start, self.stop)
         return self._data_among(split_rows(lines, *self._from_first_row))
+
+    def cells(self, columns: Sequence[int]) -> list[list[Any]]:
+        is_simple = self.is_regular and self.separator != BLANKS and not self.has_blank_before_quote
+        if columns and self.sample and is_simple:
+            blocks = whole_records(blocks_of(self.text, self.start, self.stop))
+            positions = [self.options.area.columns.start + column for column in columns]
+            lines = chain.from_iterable(map(io.StringIO, blocks))
+            found = parsed(lines, self.separator, usecols=positions, dtype=object, quotechar='"')
+            # NumPy keeps the comments and the rows of empty cells, if there are any.
+            if found is not None and len(found) == len(self.matrix):
+                return list(found.T.tolist())
+        return super().cells(columns)
 
     @property
     def _from_first_row(self) -> tuple[int, str]:
@@ -174,7 +192,7 @@ def separated(text: str, options: ReadOptions) -> tuple[str, str, str, list[str]
         text, delimiters = text[announced.end() :], delimiters or (announced[1],)
     top = options.area.top or 1
     lines = sample_of(text, start_of_row(text, top), len(text))
-    delimiters = delimiters or (find_delimiter(thinned(lines), options.marks),)
+    delimiters = delimiters or (find_delimiter(lines, options.marks),)
     changed, separator = with_one_delimiter(text, delimiters, options.repeated_delimiters)
     if ";" not in delimiters and any(re.match(r"\d;", line[-2:]) for line in lines):
         # Rows copied from MATLAB code end in a semicolon.

@@ -63,8 +63,3 @@ def sample_of(text: str, start: int, stop: int) -> list[str]:
             spread = max(2, spread - 1)
             start = text.find("\n", end + skipped, stop - 1) + 1 or start
     return lines
-
-
-def thinned(lines: list[str]) -> list[str]:
-    """Thin out a sample, but keep its last lines: a short table may follow a long preface."""
-    return lines if len(lines) < 12 else lines[1:-3:4] + lines[-3:]

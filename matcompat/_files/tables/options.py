@@ -122,6 +122,13 @@ def is_left_out(argument: object) -> bool:
     return not argument if isinstance(argument, str) else is_default(argument)
 
 
+def sheet_and_range(sheet: Any, range: Any) -> tuple[Any, Any]:
+    """Sort the arguments of xlsread and xlswrite: a lone text with a colon is the range."""
+    sheet, range = (None if is_left_out(argument) else argument for argument in (sheet, range))
+    is_range = isinstance(sheet, str) and ":" in sheet and range is None
+    return (None, sheet) if is_range else (sheet, range)
+
+
 def sheet_from(function: str, value: Any) -> str | int | None:
     if value is None or isinstance(value, str):
         return value

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, takewhile
 
 from matcompat._errors import UnreadableError
 from matcompat._files.tables.cells import Row, is_number, is_several_numbers, kind_of
@@ -18,29 +18,46 @@ _VOTES_PER_NUMBER = 4
 
 
 def find_delimiter(sample: Sequence[str], marks: str) -> str:
-    """Return the delimiter that sets most numbers apart. `marks` are known to be inside them."""
+    """Return the sign that splits names and data alike, or else the one that sets numbers apart.
+
+    `marks` are signs that the caller says are inside numbers.
+    """
+    lines = [line for line in sample if not line.lstrip(" ").startswith(("%", "# "))]
+    lines = [re.sub('"([^"]*)"', _unquoted, line) if '"' in line else line for line in lines]
+    for sign in _SIGNS:
+        if sign not in marks and _splits_names_and_data(lines, sign):
+            return sign
+    # Voting is slow. The last lines all count, since a short table may follow a long preface.
+    voters = lines if len(lines) < 12 else lines[1:-3:4] + lines[-3:]
+    return _elected([line[:_CHARACTERS_LOOKED_AT].strip(" ") for line in voters], marks)
+
+
+def _splits_names_and_data(lines: list[str], sign: str) -> bool:
+    """Tell whether most lines, from a line without numbers to the last, have the sign as often."""
+    count = lines[-1].count(sign) if lines else 0
+    alike = list(takewhile(lambda line: count and line.count(sign) == count, reversed(lines)))
+    if len(alike) < max(2, len(lines) / 2):
+        return False
+    return not any(map(is_number, re.split(f"[ {_SIGNS}]", alike[-1][:_CHARACTERS_LOOKED_AT])))
+
+
+def _elected(lines: list[str], marks: str) -> str:
+    whole = {line for line in lines if any(mark in line for mark in marks) and is_number(line)}
     votes: Counter[str] = Counter()
     signs: Counter[str] = Counter()
-    has_marked_number = False
-    for line in sample:
-        line = line[:_CHARACTERS_LOOKED_AT].strip(" ")
-        if any(mark in line for mark in marks) and is_number(line):
-            has_marked_number = True
-        elif not line.startswith(("%", "# ")):
-            line = re.sub('"([^"]*)"', _unquoted, line) if '"' in line else line
-            signs.update(sign for sign in _SIGNS if sign in line)
-            delimiter, weight = _vote_of(line)
-            # A lone number is a row of a single column, which the default delimiter leaves whole.
-            signs[","] += not weight and is_number(line)
-            votes[delimiter] += weight
-    most = max(votes.values(), default=0)
-    if has_marked_number and most < 2 * _VOTES_PER_NUMBER:
+    for line in (line for line in lines if line not in whole):
+        delimiter, weight = _vote_of(line)
+        votes[delimiter] += weight
+        # A lone number is a row of a single column, which the default delimiter leaves whole.
+        signs.update(
+            [sign for sign in _SIGNS if sign in line] or "," * (not weight and is_number(line))
+        )
+    best = max(reversed(votes), key=votes.__getitem__, default=BLANKS)
+    if whole and votes[best] < 2 * _VOTES_PER_NUMBER:
         return NO_DELIMITER
     # A sign that stands in every line of text counts for more than a number in a sentence.
     usual = max(signs, key=signs.__getitem__, default=",")
-    if most == 0 or (max(votes, key=votes.__getitem__) == BLANKS and most < signs[usual]):
-        return usual
-    return max(reversed(votes), key=votes.__getitem__)
+    return usual if not votes[best] or (best == BLANKS and votes[best] < signs[usual]) else best
 
 
 def with_one_delimiter(text: str, delimiters: Sequence[str], rule: str | None) -> tuple[str, str]:
@@ -137,7 +154,7 @@ def _digits(numbers: list[str]) -> int:
 
 
 def _unquoted(quoted: re.Match[str]) -> str:
-    return "0" if is_number(quoted[1]) else "x"
+    return " 0" if is_number(quoted[1]) else "x"
 
 
 def _rest_of_quote(lines: Iterator[tuple[int, str]], number: int) -> Iterator[str]:

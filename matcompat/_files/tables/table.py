@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
+from itertools import compress, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -70,7 +70,7 @@ class Table(ABC):
 
     @cached_property
     def converter(self) -> Converter:
-        return Converter(self.decimal, self.layout.columns, self.options)
+        return Converter(self.decimal, self.layout, self.options)
 
     @cached_property
     def matrix(self) -> Array:
@@ -111,13 +111,19 @@ class Table(ABC):
     def is_numeric(self) -> list[bool]:
         """Tell for each column whether it has no more words than numbers."""
         gaps = np.isnan(self.matrix)
-        unsure = np.flatnonzero(2 * gaps.sum(axis=0) > len(gaps)).tolist()
-        is_numeric = [True] * gaps.shape[1]
+        numbers = (len(gaps) - gaps.sum(axis=0)).tolist()
+        sample = [cells[self.options.area.columns] for cells in self.sample]
+        words = {
+            column: self._count_words(row[column] for row in sample if column < len(row))
+            for column, count in enumerate(numbers)
+            if 2 * count < len(gaps)
+        }
+        unsure = [
+            column for column in words if words[column] <= numbers[column] or self.options.trim
+        ]
         for column, cells in zip(unsure, self.cells(unsure), strict=True):
-            unread = (cells[row] for row in np.flatnonzero(gaps[:, column]).tolist())
-            numbers = len(gaps) - int(gaps[:, column].sum())
-            is_numeric[column] = next(islice(self._words(unread), numbers, None), None) is None
-        return is_numeric
+            words[column] = self._count_words(compress(cells, gaps[:, column].tolist()))
+        return [words.get(column, 0) <= count for column, count in enumerate(numbers)]
 
     @cached_property
     def text_cells(self) -> dict[int, TextCells]:
@@ -171,14 +177,13 @@ class Table(ABC):
             if keep_empty or not columns.is_comment_among_data(cells):
                 yield number, cells[chosen]
 
-    def _words(self, cells: Iterable[Any]) -> Iterator[Any]:
-        is_word: dict[Any, bool] = {}
-        for cell in cells:
-            if cell not in is_word:
-                is_text = kind_of(cell) in ("word", "quantity")
-                is_word[cell] = is_text and tidy(text_of(cell)) not in self.options.missing
-            if is_word[cell]:
-                yield cell
+    def _count_words(self, cells: Iterable[Any]) -> int:
+        return sum(
+            count
+            for cell, count in Counter(cells).items()
+            if kind_of(cell) in ("word", "quantity")
+            and tidy(text_of(cell)) not in self.options.missing
+        )
 
 
 def doubt_of_sheet(wanted: str | int | None, names: Sequence[str]) -> str | None:

@@ -76,7 +76,7 @@ def _parsed_by_pandas(table: TextTable, with_dates: bool) -> list[Array] | None:
             dtype={i: float if i in numeric else object for i in range(count) if i not in dates},
             na_values=dict.fromkeys([*numeric, *dates], markers),
             keep_default_na=False,
-            skipinitialspace='"' in table.text and ' "' in table.text,
+            skipinitialspace=table.has_blank_before_quote,
             **({"parse_dates": dates, "date_format": "ISO8601"} if dates else {}),
             **_PRECISION,
         )

@@ -59,6 +59,7 @@ def test_repaired_names_keep_their_headings(file_of, header, names):
         ),
         ('a,b\n"x, ""y""\nz",1\n w ,2\n', {}, {"a": ['x, "y"\nz', "w"], "b": [1, 2]}),
         ('a,b\n"1,2",1.5\nx,2.5\ny,3\n', {}, {"a": ["1,2", "x", "y"], "b": [1.5, 2.5, 3]}),
+        ("v,tel\n1,555 1234\n2,555 98\n", {}, {"v": [1, 2], "tel": ["555 1234", "555 98"]}),
         ('x\n""\n2\n', {}, {"x": [None, 2]}),
         ("a b,c\n1,2\n", {"variable_naming_rule": "preserve"}, {"a b": [1], "c": [2]}),
         ("a b,c\n1,2\n", {"preserve_variable_names": True}, {"a b": [1], "c": [2]}),
