@@ -106,7 +106,7 @@ def importdata(
     given = {"Delimiter": delimiter, "NumHeaderLines": headerlines}
     given = {name: value for name, value in given.items() if not is_left_out(value)}
     options = read_options("importdata", ".txt", given)
-    with Source("importdata", path) as source:
+    with Source("importdata", path, takes_options=False) as source:
         if path.suffix.lower() in _MEDIA_SUFFIXES:
             raise UnreadableError("Images and sound are not read. Use imageio or soundfile.")
         if path.suffix.lower() == ".mat":

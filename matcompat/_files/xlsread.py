@@ -109,7 +109,8 @@ def xlsread(
     if not is_left_out(mode) and str(mode).lower() != "basic":
         raise ValueError(f"xlsread: the fourth argument can only be 'basic', got {mode!r}.")
     sheet, area = sheet_from("xlsread", sheet), _area(range)
-    with Source("xlsread", existing(path_from("xlsread", filename), _IMPLIED_SUFFIXES)) as source:
+    path = existing(path_from("xlsread", filename), _IMPLIED_SUFFIXES)
+    with Source("xlsread", path, takes_options=False) as source:
         grid = grid_of(source, sheet, area, serial_dates=bool(mode))
         outputs = tuple(output() for output in (grid.numbers, grid.texts, grid.raw)[:count])
     # Whoever takes the text as well has lost nothing.

@@ -74,21 +74,22 @@ def _refuse_second_reading(text: str, delimiter: str) -> None:
 
     Its cells are then numbers such as '1,5' and '1 065', or its empty cells differ between rows.
     """
-    first_holes = joined = moved = None
+    first_line_by_holes: dict[tuple[bool, ...], int] = {}
+    joined: list[tuple[int, str]] = []
     for number, line in _rows(text):
         cells = [cell.strip() for cell in split_line(line.rstrip(";"), delimiter)]
-        holes = [not cell for cell in cells]
-        first_holes = first_holes or holes
         filled = [cell.rstrip(",") for cell in cells if cell]
-        if len(holes) != len(first_holes) or len(filled) < 2 or not all(map(is_number, filled)):
+        first_line_by_holes.setdefault(tuple(map(bool, cells)), number)
+        is_even = len(cells) == len(next(iter(first_line_by_holes)))
+        if not is_even or len(filled) < 2 or not all(map(is_number, filled)):
             return
-        moved = moved or (number if holes != first_holes else None)
-        joined = joined or next(((number, c) for c in filled if "," in c or " " in c), None)
+        joined = joined or [(number, cell) for cell in filled if re.search("[, ]", cell)]
+    _, *moved = first_line_by_holes.values()
     if joined and not moved:
-        raise _doubt(*joined, "may be one number or two")
+        raise _doubt(*joined[0], "may be one number or two")
     if moved and not joined:
         raise UnreadableError(
-            f"Line {moved} has its empty cells in other columns than the lines above. "
+            f"Line {moved[0]} has its empty cells in other columns than the lines above. "
             "Use readmatrix, which reads empty cells as NaN."
         )
 

@@ -64,7 +64,7 @@ class Converter:
         width = int(widths.max(initial=0))
         if values.size == len(rows) * width:
             return values.reshape(len(rows), width)
-        matrix = nan_matrix(len(rows), width, values.size)
+        matrix = _nan_matrix(len(rows), width, values.size)
         matrix[np.arange(width) < widths[:, None]] = values
         return matrix
 
@@ -139,7 +139,7 @@ def stacked(parts: Sequence[Array], least_width: int) -> Array:
     width = max([least_width, *(part.shape[1] for part in parts)])
     if parts and all(part.shape[1] == width for part in parts):
         return np.concatenate(parts)
-    matrix = nan_matrix(sum(map(len, parts)), width, sum(part.size for part in parts))
+    matrix = _nan_matrix(sum(map(len, parts)), width, sum(part.size for part in parts))
     start = 0
     for part in parts:
         matrix[start : start + len(part), : part.shape[1]] = part
@@ -147,10 +147,14 @@ def stacked(parts: Sequence[Array], least_width: int) -> Array:
     return matrix
 
 
-def nan_matrix(height: int, width: int, filled: int, dtype: type = float) -> Array:
+def _nan_matrix(height: int, width: int, filled: int) -> Array:
+    refuse_mostly_empty(height, width, filled)
+    return np.full((height, width), np.nan)
+
+
+def refuse_mostly_empty(height: int, width: int, filled: int) -> None:
     if height * width - filled > _MOST_EMPTY_CELLS:
         raise UnreadableError(
             f"Its {height} rows and {width} columns would hold more than {_MOST_EMPTY_CELLS:,} "
             "empty cells. Remove the stray cells, or choose a part with 'Range'."
         )
-    return np.full((height, width), np.nan, dtype)

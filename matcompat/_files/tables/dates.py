@@ -1,6 +1,7 @@
 """A column of text as dates or durations, if all of it is written one way. This needs pandas."""
 
 import re
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -48,13 +49,13 @@ def times_in(texts: Array, *, day_first: bool) -> Times | None:
     return None
 
 
-def iso_format(sample: list[str]) -> str | None:
+def iso_format(sample: Iterable[str]) -> str | None:
     """Return the format of dates such as 2024-01-31 09:30, which pandas converts as it reads."""
     found = re.fullmatch(_ISO_DATE + _TIME, max(sample, key=len).strip())
     return "yyyy-MM-dd" + _time_format(found) if found and not found["half"] else None
 
 
-def with_format(dates: Any, format: Any) -> Array | None:
+def with_format(dates: Any, format: str) -> Array | None:
     """Return a Series of dates as an array, unless the format would hide a part of one."""
     if not isinstance(dates.dtype, np.dtype) or dates.dtype.kind != "M":
         return None

@@ -49,7 +49,8 @@ class TextTable(Table):
         self.stop = len(self.text) if options.area.bottom else self._start_of_notes(columns)
 
         self.has_undecoded = UNDECODED in written
-        self.is_as_written = self.text is written and not self.text[self.stop :].strip("\n")
+        is_whole = self.text is written and not self.text[self.stop :].strip("\n")
+        self.is_as_written = is_whole and self.encoding == "utf-8" and not self.has_undecoded
 
         self._lines = sample_of(self.text, self.start, self.stop)
         sample = split_each(self._lines, self.separator)

@@ -9,7 +9,7 @@ import numpy as np
 from matcompat._arrays import Array
 from matcompat._errors import UnreadableError
 from matcompat._files.tables.cells import UNDECODED, is_error, kind_of, number_in, shown, text_of
-from matcompat._files.tables.conversion import nan_matrix
+from matcompat._files.tables.conversion import refuse_mostly_empty
 from matcompat._files.tables.delimited import TextTable
 from matcompat._files.tables.lines import lines_of
 from matcompat._files.tables.options import ReadOptions, names_spreadsheet
@@ -20,6 +20,7 @@ from matcompat._files.tables.table import doubt_of_sheet, ends_in_sums
 
 _DAY = datetime.timedelta(days=1)
 _DAY_ZERO = datetime.datetime(1899, 12, 30)
+_SCALARS = {float: np.float64, int: np.float64, bool: np.bool_}
 _LOGICALS = {"TRUE": True, "FALSE": False}
 
 
@@ -33,6 +34,7 @@ class Grid:
         if area.left:
             rows = [row[area.columns] for row in rows]
         width = max(map(len, rows), default=0)
+        refuse_mostly_empty(len(rows), width, sum(map(len, rows)))
         cells = list(chain.from_iterable(row + [""] * (width - len(row)) for row in rows))
         self._area = area
         self._doubt_of_sheet = doubt_of_sheet
@@ -59,7 +61,8 @@ class Grid:
         columns = slice(0, area.right - area.columns.start) if area.right else columns
         cells = np.where(is_filled, self._cells, np.nan)[rows, columns]
         shape = (rows.stop - rows.start, columns.stop - columns.start)
-        raw = nan_matrix(*shape, cells.size, object)
+        refuse_mostly_empty(*shape, cells.size)
+        raw = np.full(shape, np.nan, object)
         raw[: cells.shape[0], : cells.shape[1]] = cells
         # A double is np.float64 and a logical np.bool_, as in the cells that `load` gives.
         scalars = [cell if type(cell) is str else _SCALARS[type(cell)](cell) for cell in raw.flat]
@@ -103,9 +106,6 @@ class Grid:
         return is_text
 
 
-_SCALARS = {float: np.float64, int: np.float64, bool: np.bool_}
-
-
 def grid_of(source: Source, sheet: str | int | None, area: Area, *, serial_dates: bool) -> Grid:
     if not names_spreadsheet(source.function, source.path.suffix, {}):
         if isinstance(sheet, int) and sheet > 1:
@@ -125,11 +125,7 @@ def grid_of(source: Source, sheet: str | int | None, area: Area, *, serial_dates
 
 def _rows_of_text(source: Source, area: Area) -> list[list[Any]]:
     """Read a text file as a spreadsheet program opens it: what reads as a number is one."""
-    table = TextTable(
-        source, ReadOptions(False, area=Area(left=area.left, right=area.right), has_names=False)
-    )
-    # Converting the table refuses what is ambiguous in it.
-    table.matrix  # noqa: B018
+    table = TextTable(source, ReadOptions(False, area=area, has_names=False))
 
     def value(cell: str) -> Any:
         if cell.removeprefix("-").replace(table.decimal, "", 1).isdecimal():

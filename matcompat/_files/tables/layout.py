@@ -31,26 +31,15 @@ def find_layout(rows: Iterable[Row], sample: list[list[Any]], options: ReadOptio
     """`rows` are the file's rows from its first line on, and `sample` some from all over it."""
     columns = Columns([_with_missing_marked(cells, options) for cells in sample])
     seen: list[Row] = []
-    rows = _recorded(rows, seen, options)
-    top = options.area.top
-    is_detected = columns.has_numbers and not top
-    if is_detected:
-        first_row = first_data_row(rows, columns, options)
-    else:
-        # The table starts where the caller says. One of text only starts at its first full row.
-        least = 1 if top else columns.width
-        full = (number for number, cells in rows if filled_width(cells) >= least)
-        found = next((number for number in full if number >= (top or 1)), None)
-        first_row = top or found
+    first_row = _first_row(_recorded(rows, seen, options), columns, options)
     first_row = first_row or _number_below(seen[-1] if seen else (0, []), options)
     above = [row for row in seen if row[0] < first_row]
+    # Detection skips the names. A table of text, and a range of readtable's, start with them.
+    starts_with_names = options.wants_names if options.area.top else not columns.has_numbers
+    names = None if starts_with_names else _names_among(above, columns)
     first = next((row for row in seen[len(above) :] if filled_width(row[1])), None)
-    names_are_above = is_detected or (top and not options.wants_names)
-    names = _names_among(above, columns) if names_are_above else None
-    if first and names is None:
-        looks_like_names = not names_are_above and _is_all_text(first[1])
-        if options.has_names or (options.has_names is None and looks_like_names):
-            return Layout(columns, _number_below(first, options), [*above, first], first[1])
+    if first and names is None and _takes_as_names(first[1], starts_with_names, options):
+        return Layout(columns, _number_below(first, options), [*above, first], first[1])
     return Layout(columns, first_row, above, names)
 
 
@@ -66,6 +55,22 @@ def count_notes(last_rows: Iterable[list[Any]], columns: Columns) -> int:
         if not width or (count == position - 1 and not is_label):
             count = position
     return count
+
+
+def _first_row(rows: Iterator[Row], columns: Columns, options: ReadOptions) -> int | None:
+    """Find the table's first row, and take rows up to the first one in it that holds something."""
+    if top := options.area.top:
+        next((number for number, cells in rows if number >= top and filled_width(cells)), None)
+        return top
+    if columns.has_numbers:
+        return first_data_row(rows, columns, options)
+    return next((number for number, cells in rows if filled_width(cells) >= columns.width), None)
+
+
+def _takes_as_names(cells: list[Any], is_expected: bool, options: ReadOptions) -> bool:
+    if options.has_names is None:
+        return is_expected and _is_all_text(cells)
+    return options.has_names
 
 
 def _is_note(cell: Any, columns: Columns) -> bool:

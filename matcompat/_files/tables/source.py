@@ -20,6 +20,7 @@ class Source(NamedTuple):
 
     function: str
     path: Path
+    takes_options: bool = True
 
     def __enter__(self) -> Self:
         return self
@@ -31,10 +32,14 @@ class Source(NamedTuple):
             raise self.error(str(error)) from None
 
     def error(self, cause: str) -> FileFormatError:
-        return FileFormatError(f"{self.function}: cannot read '{self.path}'. {cause}")
+        return FileFormatError(f"{self.function}: cannot read '{self.path}'. {self._told(cause)}")
 
     def warn(self, doubt: str) -> None:
-        warn(f"{self.function}: in '{self.path}', {doubt[0].lower()}{doubt[1:]}")
+        warn(f"{self.function}: in '{self.path}', {doubt[0].lower()}{self._told(doubt)[1:]}")
+
+    def _told(self, cause: str) -> str:
+        """Advice on options is of use only with a function that takes them."""
+        return cause if self.takes_options else cause.replace("Pass '", "Use readmatrix with '")
 
     def content(self) -> bytes:
         with open(self.path, "rb", buffering=0) as file:

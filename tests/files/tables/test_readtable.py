@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from matcompat import FileFormatError, MatcompatWarning, load, readtable, save
-from matcompat._files.tables import variables
+from matcompat._files.tables import pandas_parser
 from tests.files.tables.books import write_book
 from tests.support import assert_same
 
@@ -222,6 +222,7 @@ CELLS = {
 def test_pandas_parser_gives_what_the_rules_give(file_of, kinds, delimiter, title, random):
     pools = [random.sample(CELLS[kind], 2) + CELLS[kind][:1] * 3 for kind in kinds]
     rows = [[random.choice(pool) for pool in pools] for _ in range(20)] * 6
+    rows[70] = rows[70][: random.choice([1, 4, 4])]
     # One cell may be unlike all that the sample holds.
     rows[50] = [random.choice(CELLS[random.choice(kinds)]), *rows[50][1:]]
     text = title + "".join(
@@ -231,7 +232,7 @@ def test_pandas_parser_gives_what_the_rules_give(file_of, kinds, delimiter, titl
     results = []
     for least in (0, np.inf):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(variables, "LEAST_FOR_PANDAS", least)
+            patch.setattr(pandas_parser, "LEAST_FOR_PANDAS", least)
             try:
                 results.append(readtable(path))
             except FileFormatError as error:
