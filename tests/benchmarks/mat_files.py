@@ -59,7 +59,7 @@ def _large(megabytes):
 def _small():
     random = np.random.default_rng(0)
     yield "178×13 and 178×1", {"x": random.random((178, 13)), "label": np.ones((178, 1))}
-    yield "struct of 2,000 fields", {"s": {f"f{n}": random.random((1, 3)) for n in range(2000)}}
+    yield "struct of 2,000 fields", {"s": {f"f{n:04}": random.random((1, 3)) for n in range(2000)}}
     trials = np.empty((1, 1000), [("number", object), ("name", object), ("xyz", object)])
     trials[0] = [(float(n), f"trial {n}", random.random((1, 3))) for n in range(1000)]
     yield "1,000 structs of 3 fields", {"trials": trials}

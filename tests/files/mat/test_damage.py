@@ -132,5 +132,5 @@ def test_objects_of_a_later_release_block_nothing(file):
     content = bytearray(file.read_bytes())
     struct.pack_into("=I", content, content.index(b"data\0ndims\0") - 40, 5)
     file.write_bytes(content)
-    with pytest.warns(MatcompatWarning, match="in 't'.*newer way, version 5"):
+    with pytest.warns(MatcompatWarning, match="in 't'.*unknown way, version 5"):
         assert load(file).n == 1

@@ -111,6 +111,15 @@ def test_a_value_without_a_class_blocks_nothing(file, hdf5):
         assert load(file).n == 1
 
 
+def test_an_object_of_another_type_system_blocks_nothing(file, hdf5):
+    save(file, "-append", when=np.datetime64("2020", "ns"))
+    with hdf5() as content:
+        old = variable(content, "f", "dfilt.df2", data=[[content["n"].ref]], dtype=h5py.ref_dtype)
+        old.attrs["MATLAB_object_decode"] = 3
+    with pytest.warns(MatcompatWarning, match="in 'f'.*only MATLAB can read it"):
+        assert load(file).when == np.datetime64("2020")
+
+
 def test_we_mark_values_as_matlab_does(file):
     save(file, "-v7.3", c=["text", 1])
     with h5py.File(file) as content:

@@ -5,15 +5,15 @@ from typing import Any
 from matcompat._errors import UnreadableError
 from matcompat._files.mat import extra
 from matcompat._files.mat.formats.source import Hooks, Source
-from matcompat._files.mat.objects.references import parsed_reference
+from matcompat._files.mat.objects.references import ENUMERATION_MARK, parsed_reference
 from matcompat._files.mat.problems import TOO_DEEP, damaged
 from matcompat._files.mat.values import Object, Undecoded
 from matcompat._struct import Struct
 
 # The variables that an anonymous function captured. Python can do nothing with them.
 _CAPTURED_VARIABLES = "function_handle_workspace"
-# The versions of the store that releases of MATLAB to come may use.
-_LATER_VERSIONS = range(5, 16)
+# The versions of the store that other releases of MATLAB may use, and mat-io does not know.
+_OTHER_VERSIONS = (1, *range(5, 16))
 # Each is stored as one object, whatever its size.
 _STORED_AS_ONE = frozenset(
     {
@@ -45,16 +45,17 @@ class ObjectDecoder:
                 self._store = self._store or self._store_or_reason()
                 if isinstance(self._store, str):
                     reason = self._store
-                elif parsed or isinstance(reference, Struct):
+                elif parsed or (isinstance(reference, Struct) and ENUMERATION_MARK in reference):
                     return self._store.resolved(reference)
-                elif not self._source.store_has_checksum:
+                elif matlab_class in _STORED_AS_ONE:
                     raise ValueError("a reference to it is not whole")
         except (UnreadableError, MemoryError, OSError):
             raise
         except RecursionError:
             reason = f"it holds objects {TOO_DEEP}"
         except Exception as error:
-            if not self._source.store_has_checksum:
+            # Past a checksum, what cannot be understood is unfamiliar and not damaged.
+            if not self._source.store_has_checksum and matlab_class != _CAPTURED_VARIABLES:
                 raise damaged(f"in the data of a {matlab_class}: {error}") from error
             reason = f"{error}. In MATLAB, save its data as arrays or a struct"
         shape = parsed[0] if parsed and matlab_class not in _STORED_AS_ONE else None
@@ -73,8 +74,8 @@ class ObjectDecoder:
         if cells is None:
             return "the file holds no data for it"
         order = self._source.byte_order
-        if (version := cells[0, 0].flat[0 if order == "<" else 3]) in _LATER_VERSIONS:
-            return f"its file stores objects in a newer way, version {version}"
+        if (version := cells[0, 0].flat[0 if order == "<" else 3]) in _OTHER_VERSIONS:
+            return f"its file stores objects in an unknown way, version {version}"
         return StoreReader(cells, order, self._convert)
 
     def _convert(self, value: Object) -> Any:

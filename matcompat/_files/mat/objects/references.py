@@ -8,6 +8,8 @@ import numpy as np
 from matcompat._files.mat.values import Shape
 
 REFERENCE_MARK = 0xDD000000
+# Members of an enumeration are a struct with this field instead.
+ENUMERATION_MARK = "EnumerationInstanceTag"
 
 
 def parsed_reference(value: Any) -> tuple[Shape, list[int], int] | None:

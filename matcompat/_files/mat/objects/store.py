@@ -24,7 +24,11 @@ from matcompat._arrays import Array
 from matcompat._files.mat import nodes, values
 from matcompat._files.mat.formats.header import NATIVE
 from matcompat._files.mat.nodes import Cells, Instance, Members, Node, Objects, Reference, Structs
-from matcompat._files.mat.objects.references import REFERENCE_MARK, parsed_reference
+from matcompat._files.mat.objects.references import (
+    ENUMERATION_MARK,
+    REFERENCE_MARK,
+    parsed_reference,
+)
 from matcompat._files.mat.problems import DEEPEST_NESTING
 from matcompat._files.mat.values import (
     DeletedHandle,
@@ -38,7 +42,6 @@ from matcompat._struct import Struct
 
 _STORE_CLASS = "FileWrapper__"
 _NAMES_START = 40
-_ENUMERATION_MARK = "EnumerationInstanceTag"
 # Where a class saves one value in place of its properties, this property holds it.
 _SAVEOBJ_PROPERTY = "any"
 
@@ -70,7 +73,7 @@ class StoreReader:
     def resolved(self, value: Any, depth: int = 0) -> Any:
         """Copy a stored value, with objects in place of each reference."""
         if isinstance(value, Struct):
-            if _ENUMERATION_MARK in value:
+            if ENUMERATION_MARK in value:
                 return self._enumeration(value, depth)
             fields = {name: self.resolved(item, depth) for name, item in value.items()}
             return type(value).of_class(value.matlab_class, fields)
@@ -206,7 +209,7 @@ class _StoreWriter(MatSubsystem):  # type: ignore[misc]
 
     def _members(self, node: Members) -> Structs:
         numbers = {
-            _ENUMERATION_MARK: [REFERENCE_MARK],
+            ENUMERATION_MARK: [REFERENCE_MARK],
             "ClassName": [self.set_class_id(node.matlab_class)],
             "ValueNames": [self.set_mcos_name(name) for name in node.names],
         }
