@@ -14,7 +14,7 @@ from matcompat._files.tables.digits import number_lines
 # What to tell the user on standard error, once the command has succeeded.
 Notes: TypeAlias = list[str]
 
-_PLAIN_NUMBER = re.compile(r"(?a)[-+]?(?!0\d)(\d+\.?\d*|\.\d+)([eE][-+]\d+)?")
+_NUMBER_OR_GAP = re.compile(r"(?a) *(([-+]?(?!0\d)(\d+(\.\d*)?|\.\d+)([eE][-+]\d+)?|NaN) *)?")
 
 
 class Label(NamedTuple):
@@ -68,15 +68,12 @@ class Samples(NamedTuple):
 def label_of_texts(texts: list[str]) -> Label:
     """Ids such as 007, 12E3 and 9007199254740993 are no numbers, nor are 1.1 and 1.10 together."""
     cells = np.array(texts, object)
-    numbers = dict.fromkeys(texts, np.nan)
-    filled = [text for text in numbers if text.strip() not in ("", "NaN")]
-    for text in filled:
-        if not _PLAIN_NUMBER.fullmatch(text.strip()) or abs(float(text)) >= 2**53:
-            return Label(cells, None)
-        numbers[text] = float(text)
-    if len({numbers[text] for text in filled}) < len(filled):
+    if not all(map(_NUMBER_OR_GAP.fullmatch, texts)):
         return Label(cells, None)
-    return Label(cells, np.array([numbers[text] for text in texts], float))
+    numbers = np.array([float(text.strip() or "nan") for text in texts])
+    is_filled = ~np.isnan(numbers)
+    are_distinct = len(np.unique(numbers[is_filled])) == len(set(cells[is_filled].tolist()))
+    return Label(cells, numbers if are_distinct and not (abs(numbers) >= 2**53).any() else None)
 
 
 def label_texts(label: Label) -> Array:
