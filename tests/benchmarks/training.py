@@ -67,13 +67,15 @@ def cases(folder):
         }
         peers = {name: partial(race, fit, nets, x, t, goal, limit) for name, fit in fits.items()}
         label = f"{make.__name__}, {samples:,} samples, {len(x)}-{hidden}-{len(t)} network"
-        yield Case("trainlm to a goal", label, partial(with_trainlm, nets, x, t, goal), peers)
+        ours = partial(with_trainlm, nets, x, t, goal)
+        assert all(np.mean((net(x) - t) ** 2) <= goal for net in ours())
+        yield Case("trainlm to a goal", label, ours, peers)
 
 
 def with_trainlm(nets, x, t, goal):
     for net in nets:
         net.trainParam.goal, net.trainParam.showWindow = goal, False
-        assert np.mean((train(net, x, t)(x) - t) ** 2) <= goal
+    return [train(net, x, t) for net in nets]
 
 
 class Finished(Exception):

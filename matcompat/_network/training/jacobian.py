@@ -12,7 +12,7 @@ from matcompat._arrays import Array
 from matcompat._network.functions import TRANSFER_FUNCTIONS
 from matcompat._network.model import Model, Signals
 from matcompat._network.training.derivatives import Derivatives, Pass, Span
-from matcompat._network.training.threads import has_few_weights, share_out
+from matcompat._network.training.threads import FEW_WEIGHTS, share_out
 
 _PIECE = 2**17  # In elements. A piece stays in the cache between being filled and being squared.
 _LEAST_SAMPLES = 256  # Fewer make the matrix product inefficient.
@@ -94,7 +94,7 @@ def _square(
                 square += np.dot(transposed, transposed.T)
         return square
 
-    tasks = outputs * samples * weights**2 // _TASK if has_few_weights(weights) else 1
+    tasks = outputs * samples * weights**2 // _TASK if weights <= FEW_WEIGHTS else 1
     pieces = [piece for forward in passes for piece in _cut(forward, width)]
     return functools.reduce(np.add, share_out(square_of, pieces, tasks))
 

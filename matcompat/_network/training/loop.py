@@ -12,7 +12,7 @@ from matcompat._errors import warn
 from matcompat._network.training.objective import Objective, Point
 from matcompat._network.training.progress import Progress
 from matcompat._network.training.rules import Rule
-from matcompat._network.training.threads import one_kind_of_threads
+from matcompat._network.training.threads import own_threads
 
 _ORDER = "epoch time perf vperf tperf mu gradient gamk ssX val_fail lr"
 _DIVERGED = "Performance is not finite."
@@ -32,7 +32,7 @@ def run_epochs(name: str, rule: Rule, parameters: Mapping[str, float], objective
     best_weights = objective.weights.copy()
     best_epoch, best, failures = 0, math.inf, 0
     history: list[dict[str, float]] = []
-    with Progress(name, parameters) as progress, one_kind_of_threads(len(best_weights)):
+    with Progress(name, parameters) as progress, own_threads(len(best_weights)):
         for epoch, (point, own) in enumerate(
             rule.epochs(Point(objective, best_weights), parameters)
         ):

@@ -1,56 +1,61 @@
 """Share blocks of samples among threads, in place of the threads of BLAS.
 
 BLAS gains nothing from its threads on the narrow matrices of a small network, and they stall for
-milliseconds whenever another program holds a core.
+milliseconds whenever another program holds a core. Ours last for the whole run, because an epoch
+is too short to repay starting them.
 """
 
 import functools
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar, copy_context
 from typing import Any, TypeVar
 
-from matcompat._engine.threads import map_on_threads, no_more_threads
+from matcompat._engine.threads import thread_count
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_TASKS = 8
 # With more weights than this, the matrices are large enough for the threads of BLAS.
-_FEW_WEIGHTS = 1000
+FEW_WEIGHTS = 1000
 
 # The limit holds for the whole process. A second run at once would take it for the usual setting,
 # and might restore it last.
 _limiting_blas = threading.Lock()
+_helpers: ContextVar[ThreadPoolExecutor | None] = ContextVar("helpers", default=None)
 
 
 def share_out(
     work: Callable[[Sequence[Item]], Result], items: Sequence[Item], tasks: int
 ) -> list[Result]:
     """Run `work` on runs of the items. The runs do not depend on the number of threads."""
-    count = min(tasks, len(items), _MOST_TASKS)
+    count, helpers = min(tasks, len(items), _MOST_TASKS), _helpers.get()
     if count < 2:
         return [work(items)]
-    edges = [len(items) * number // count for number in range(count + 1)]
-    return map_on_threads(lambda k: work(items[edges[k] : edges[k + 1]]), count)
-
-
-def has_few_weights(count: int) -> bool:
-    return count <= _FEW_WEIGHTS
+    runs = [items[len(items) * k // count : len(items) * (k + 1) // count] for k in range(count)]
+    if helpers is None:
+        return [work(run) for run in runs]
+    # The helpers start from the last run, and this thread takes each one that they have not begun.
+    futures = [helpers.submit(copy_context().run, work, run) for run in runs[:0:-1]]
+    first = work(runs[0])
+    pairs = zip(runs[1:], futures[::-1], strict=True)
+    return [first, *(work(run) if future.cancel() else future.result() for run, future in pairs)]
 
 
 @contextmanager
-def one_kind_of_threads(weights: int) -> Iterator[None]:
+def own_threads(weights: int) -> Iterator[None]:
     """Allow either our threads or those of BLAS, since together they get in each other's way."""
-    if not has_few_weights(weights) or not _limiting_blas.acquire(blocking=False):
-        with no_more_threads():
-            yield
-        return
-    try:
-        with _blas().limit(limits=1):
-            yield
-    finally:
-        _limiting_blas.release()
+    with ExitStack() as stack:
+        if weights <= FEW_WEIGHTS and _limiting_blas.acquire(blocking=False):
+            stack.callback(_limiting_blas.release)
+            stack.enter_context(_blas().limit(limits=1))
+            if thread_count() > 1:
+                helpers = stack.enter_context(ThreadPoolExecutor(thread_count() - 1))
+                stack.callback(_helpers.reset, _helpers.set(helpers))
+        yield
 
 
 @functools.cache

@@ -44,8 +44,7 @@ def solve_shifted(matrix: Array, shift: float, right: Array) -> Array:
     shifted = matrix.copy()
     shifted.flat[:: len(matrix) + 1] += shift
     try:
-        # The matrix is symmetric, and LAPACK takes its transpose without rearranging it. SciPy's
-        # Cholesky is faster still, but takes longer to import than most runs last.
-        return np.linalg.solve(shifted.T, right)
+        # SciPy's Cholesky solver is faster, but takes longer to import than most runs last.
+        return np.linalg.solve(shifted, right)
     except np.linalg.LinAlgError:
         return np.full(right.shape, np.nan)
