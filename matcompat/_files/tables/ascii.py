@@ -78,12 +78,13 @@ def _refuse_second_reading(text: str, delimiter: str) -> None:
     joined: list[tuple[int, str]] = []
     for number, line in _rows(text):
         cells = [cell.strip() for cell in split_line(line.rstrip(";"), delimiter)]
-        filled = [cell.rstrip(",") for cell in cells if cell]
+        filled = [cell.rstrip(", ") for cell in cells if cell]
         first_line_by_holes.setdefault(tuple(map(bool, cells)), number)
         is_even = len(cells) == len(next(iter(first_line_by_holes)))
-        if not is_even or len(filled) < 2 or not all(map(is_number, filled)):
+        if not is_even or not all(map(is_number, filled)):
             return
-        joined = joined or [(number, cell) for cell in filled if re.search("[, ]", cell)]
+        if not joined and len(filled) > 1:
+            joined = [(number, cell) for cell in filled if re.search("[, ]", cell)]
     _, *moved = first_line_by_holes.values()
     if joined and not moved:
         raise _doubt(*joined[0], "may be one number or two")

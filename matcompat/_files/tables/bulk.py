@@ -77,8 +77,7 @@ class BlockParser:
             return None
         delimiter = None if self._delimiter == BLANKS else self._delimiter
         records = parsed(lines, delimiter, dtype=self._dtype, ndmin=1, quotechar='"')
-        # Fewer rows than lines: a quote is open, or a cell spans lines.
-        if records is None or ('"' in block and len(records) != len(lines) - lines.count("")):
+        if records is None or ('"' in block and _has_open_quote(block, lines, len(records))):
             return None
         matrix = np.empty((len(records), self._cell_count))
         for start, stop in self._runs:
@@ -118,6 +117,11 @@ class BlockParser:
         if self._decimal == ".":
             return cells
         return "\0".join(cells).encode().translate(_SWAP_SIGNS).decode().split("\0")
+
+
+def _has_open_quote(block: str, lines: list[str], rows: int) -> bool:
+    """NumPy lets a quote that is not closed swallow the lines below it."""
+    return block.count('"') % 2 == 1 or rows != len(lines) - lines.count("")
 
 
 def _with_gaps_filled(block: str, delimiter: str, cell_count: int) -> str | None:

@@ -83,6 +83,9 @@ class _Parser:
             **(dates if self._formats else {}),
             **_PRECISION,
         )
+        # Of a first line that is longer than the others, pandas makes an index.
+        if not isinstance(frame.index, pd.RangeIndex):
+            raise _DeclinedError
         return [self._checked(index, series) for index, series in frame.items()]
 
     def _input(self) -> dict[str, Any]:

@@ -92,9 +92,10 @@ def split_rows(lines: Iterable[str], first_row: int, delimiter: str) -> Iterator
             continue
         if delimiter == BLANKS:
             line = line.replace("\t", " ").strip(" ")
+        is_padded = delimiter == BLANKS or ' "' in line
         record = chain([line + "\n"], _rest_of_quote(numbered, number))
         try:
-            cells = next(csv.reader(record, delimiter=delimiter, skipinitialspace=True))
+            cells = next(csv.reader(record, delimiter=delimiter, skipinitialspace=is_padded))
         except csv.Error:
             raise _open_quote(number) from None
         yield number, cells

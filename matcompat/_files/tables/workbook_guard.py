@@ -21,6 +21,7 @@ ARCHIVE_ERRORS = (
     ElementTree.ParseError,
     EOFError,
     KeyError,
+    ValueError,
     RuntimeError,
 )
 

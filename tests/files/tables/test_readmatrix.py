@@ -194,6 +194,7 @@ def test_a_refusal_names_the_option_that_settles_it(file_of, text, option, value
         ("1,5;2\n3;4.5\n", {"decimal_separator": ","}, "'4.5' in row 2"),
         ("1.5;2\n", {"decimal_separator": ","}, "'1.5' in row 1"),
         ('1,2\n3,"4\n5,6\n', {}, "quote in row 2"),
+        ('1,a\n2,b\n3,"c', {}, "quote in row 3"),
         ("a,b\n", {}, "no numbers"),
         ("1,2\n", {"num_header_lines": 5}, "no numbers"),
         ("1,2\n", {"range": "D:E"}, "no numbers"),
