@@ -15,7 +15,7 @@ from matcompat._arrays import Array, size_text
 from matcompat._calling.arguments import quoted
 from matcompat._cli.samples import InputTable, Label, Notes, Samples, label_of_texts, label_texts
 from matcompat._files.load import load
-from matcompat._files.tables.block import as_cells
+from matcompat._files.tables.writers.block import as_cells
 from matcompat._process.samples import read_samples
 from matcompat._struct import Struct
 

@@ -14,9 +14,9 @@ from matcompat._cli.mat_variables import is_mat, label_variables, names_variable
 from matcompat._cli.samples import Label, Notes, Samples, label_texts
 from matcompat._files.atomic import is_stream, overwriting
 from matcompat._files.save import save
-from matcompat._files.tables.block import Block, Placement
-from matcompat._files.tables.block_text import TextStyle, text_chunks
-from matcompat._files.tables.destination import write_sheet, write_text
+from matcompat._files.tables.writers.block import Block, Placement
+from matcompat._files.tables.writers.block_text import TextStyle, text_chunks
+from matcompat._files.tables.writers.destination import write_sheet, write_text
 
 _SUFFIXES = (".mat", ".xlsx", ".csv", ".txt", ".dat", ".tsv")
 

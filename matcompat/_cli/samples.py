@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from matcompat._arrays import Array
-from matcompat._files.tables.block_text import cell_text
 from matcompat._files.tables.cells import text_of
-from matcompat._files.tables.digits import number_lines
+from matcompat._files.tables.writers.block_text import cell_text
+from matcompat._files.tables.writers.digits import number_lines
 
 # What to tell the user on standard error, once the command has succeeded.
 Notes: TypeAlias = list[str]

@@ -12,7 +12,7 @@ from matcompat._files.atomic import appending, is_stream, overwriting
 from matcompat._files.mat.arguments import File, OptionsAndNames, file_and_rest, options_and_names
 from matcompat._files.mat.formats.header import starts_as_mat_file
 from matcompat._files.mat.names import Selection
-from matcompat._files.tables.fixed_width import ascii_chunks
+from matcompat._files.tables.writers.fixed_width import ascii_chunks
 
 _VERSIONS = ("-v4", "-v6", "-v7", "-v7.3")
 _TEXT_OPTIONS = ("-double", "-tabs")

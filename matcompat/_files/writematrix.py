@@ -8,10 +8,10 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from matcompat._calling.arguments import named_options
-from matcompat._files.tables.block import Block
-from matcompat._files.tables.destination import OPTIONS, write_block
-from matcompat._files.tables.digits import numeric_array
 from matcompat._files.tables.options import path_from
+from matcompat._files.tables.writers.block import Block
+from matcompat._files.tables.writers.destination import OPTIONS, write_block
+from matcompat._files.tables.writers.digits import numeric_array
 
 
 def writematrix(

@@ -11,9 +11,9 @@ import numpy as np
 
 from matcompat._arrays import NUMERIC_KINDS, Array, is_pandas
 from matcompat._calling.arguments import named_options
-from matcompat._files.tables.block import Block, as_cells
-from matcompat._files.tables.destination import OPTIONS, write_block
 from matcompat._files.tables.options import flag, path_from
+from matcompat._files.tables.writers.block import Block, as_cells
+from matcompat._files.tables.writers.destination import OPTIONS, write_block
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -8,10 +8,15 @@ from typing import Any
 import numpy as np
 
 from matcompat._arrays import NUMERIC_KINDS, Array, is_pandas, is_sparse, size_text
-from matcompat._files.tables.block import Block, as_cells
-from matcompat._files.tables.destination import placement, require_xlsx, with_extension, write_sheet
-from matcompat._files.tables.digits import numeric_array
 from matcompat._files.tables.options import path_from, sheet_and_range
+from matcompat._files.tables.writers.block import Block, as_cells
+from matcompat._files.tables.writers.destination import (
+    placement,
+    require_xlsx,
+    with_extension,
+    write_sheet,
+)
+from matcompat._files.tables.writers.digits import numeric_array
 
 
 def xlswrite(

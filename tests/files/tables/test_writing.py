@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
 from matcompat import load, readmatrix, save, writematrix
-from matcompat._files.tables.digits import number_lines
+from matcompat._files.tables.writers.digits import number_lines
 from tests.support import assert_same
 
 MATRICES = arrays(float, array_shapes(min_dims=2, max_dims=2))
@@ -124,7 +124,7 @@ def test_a_write_that_fails_part_way_keeps_the_old_file(file_of, monkeypatch, mo
         yield "1,"
         raise OSError("No space left")
 
-    monkeypatch.setattr("matcompat._files.tables.destination.text_chunks", full_disk)
+    monkeypatch.setattr("matcompat._files.tables.writers.destination.text_chunks", full_disk)
     path = file_of("old")
     with pytest.raises(OSError, match="No space"):
         writematrix(1, path, write_mode=mode)

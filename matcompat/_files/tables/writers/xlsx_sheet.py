@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from openpyxl.utils.cell import column_index_from_string, get_column_letter, range_boundaries
 
-from matcompat._files.tables.block import UnwritableError
-from matcompat._files.tables.xlsx_cells import CellWriter, text_in, unescaped
-from matcompat._files.tables.xlsx_workbook import Workbook
+from matcompat._files.tables.writers.block import UnwritableError
+from matcompat._files.tables.writers.xlsx_cells import CellWriter, text_in, unescaped
+from matcompat._files.tables.writers.xlsx_workbook import Workbook
 
 LAST_ROW, LAST_COLUMN = 1_048_576, 16_384
 

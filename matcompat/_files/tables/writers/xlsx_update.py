@@ -11,10 +11,10 @@ from typing import BinaryIO
 
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 
-from matcompat._files.tables.block import Block, Placement, UnwritableError
-from matcompat._files.tables.xlsx_cells import NOT_AVAILABLE, CellWriter, text_in
-from matcompat._files.tables.xlsx_sheet import Rectangle, Sheet, rectangle_of
-from matcompat._files.tables.xlsx_workbook import Workbook, empty_workbook
+from matcompat._files.tables.writers.block import Block, Placement, UnwritableError
+from matcompat._files.tables.writers.xlsx_cells import NOT_AVAILABLE, CellWriter, text_in
+from matcompat._files.tables.writers.xlsx_sheet import Rectangle, Sheet, rectangle_of
+from matcompat._files.tables.writers.xlsx_workbook import Workbook, empty_workbook
 
 _WHOLE_SHEET = Rectangle()
 _MOST_CELLS = 30_000_000

@@ -8,7 +8,7 @@ import numpy as np
 
 from matcompat._arrays import Array, size_text
 from matcompat._files.mat.chars import padded_rows, units_of_text
-from matcompat._files.tables.digits import formatted_rows, numeric_array
+from matcompat._files.tables.writers.digits import formatted_rows, numeric_array
 
 
 def ascii_chunks(variables: Mapping[str, Any], *, double: bool, tabs: bool) -> Iterator[bytes]:

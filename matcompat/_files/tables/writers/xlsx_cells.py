@@ -13,10 +13,10 @@ import numpy as np
 from openpyxl.utils.datetime import to_excel
 
 from matcompat._arrays import Array
-from matcompat._files.tables.block import Block, Cell, Time, UnwritableError, as_cell
-from matcompat._files.tables.block_text import cell_text
-from matcompat._files.tables.digits import number_lines
-from matcompat._files.tables.xlsx_workbook import Workbook
+from matcompat._files.tables.writers.block import Block, Cell, Time, UnwritableError, as_cell
+from matcompat._files.tables.writers.block_text import cell_text
+from matcompat._files.tables.writers.digits import number_lines
+from matcompat._files.tables.writers.xlsx_workbook import Workbook
 
 # A cell's XML is kept as what follows its address, as in <c r="A1"><v>1</v></c>.
 EMPTY = "/>"

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from matcompat._arrays import NUMERIC_KINDS, Array, is_sparse, nan_filled
-from matcompat._files.tables.block import Block
-from matcompat._files.tables.decimals import FEWEST_VALUES, decimal_lines
+from matcompat._files.tables.writers.block import Block
+from matcompat._files.tables.writers.decimals import FEWEST_VALUES, decimal_lines
 
 
 def numeric_array(value: object, subject: str) -> Array:

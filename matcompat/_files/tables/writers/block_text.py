@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from matcompat._arrays import NUMERIC_KINDS, Array
-from matcompat._files.tables.block import Block, Cell
 from matcompat._files.tables.cells import text_of
-from matcompat._files.tables.digits import number_lines, number_text
+from matcompat._files.tables.writers.block import Block, Cell
+from matcompat._files.tables.writers.digits import number_lines, number_text
 
 
 class TextStyle(NamedTuple):

@@ -9,8 +9,6 @@ from typing import Any, BinaryIO
 
 from matcompat._errors import require, warn
 from matcompat._files.atomic import appending, is_stream, locked, overwriting
-from matcompat._files.tables.block import Block, Placement, UnwritableError
-from matcompat._files.tables.block_text import TextStyle, text_chunks
 from matcompat._files.tables.options import (
     choice,
     delimiter_from,
@@ -20,6 +18,8 @@ from matcompat._files.tables.options import (
     sheet_from,
 )
 from matcompat._files.tables.ranges import Area, area_from
+from matcompat._files.tables.writers.block import Block, Placement, UnwritableError
+from matcompat._files.tables.writers.block_text import TextStyle, text_chunks
 
 _TEXT_ONLY = ("Delimiter", "QuoteStrings", "Encoding")
 _SHEET_ONLY = ("Sheet", "Range")
@@ -86,7 +86,7 @@ def write_text(
 def write_sheet(function: str, block: Block, path: Path, place: Placement) -> None:
     purpose = f"{function}: writing a spreadsheet"
     require("openpyxl", package="openpyxl", extra="excel", purpose=purpose)
-    from matcompat._files.tables.xlsx_update import write_workbook
+    from matcompat._files.tables.writers.xlsx_update import write_workbook
 
     try:
         with locked(path), overwriting(path) as file:

@@ -20,8 +20,8 @@ from openpyxl.styles.stylesheet import Stylesheet
 from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 from openpyxl.xml.functions import fromstring
 
-from matcompat._files.tables.block import UnwritableError
 from matcompat._files.tables.options import sheet_name_among
+from matcompat._files.tables.writers.block import UnwritableError
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
 _MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"

@@ -1,0 +1,1 @@
+"""Write a block of values as delimited text, or into a sheet of a workbook."""
