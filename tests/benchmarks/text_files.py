@@ -1,5 +1,6 @@
 """The readers of text and sheets beside NumPy and pandas."""
 
+import sys
 from functools import partial
 from pathlib import Path
 
@@ -18,7 +19,7 @@ def cases(folder: Path, megabytes: int = 20):
     rows = megabytes * 1_000_000 // (COLUMNS * BYTES_PER_VALUE)
     values = np.random.default_rng(0).normal(50, 30, (rows, COLUMNS)).round(5)
     yield from _clean_cases(folder, values)
-    for height in (rows // 4, 150):
+    for height in (rows, rows // 10, 150):
         yield from _untidy_cases(folder, values[:height])
     yield from _sheet_cases(folder, values[: rows // 40])
 
@@ -79,8 +80,18 @@ def _untidy_cases(folder, values):
         layout = {key: value for key, value in reading.items() if key != "parse_dates"}
         peers = {"pd.read_csv": partial(pd.read_csv, path, **layout)}
         yield Case("readmatrix", data, partial(readmatrix, path), peers, _same_numbers)
+        ours = partial(_without_pandas, path)
+        yield Case("readmatrix, pandas not loaded", data, ours, peers, _same_numbers)
         peers = {"pd.read_csv": partial(pd.read_csv, path, **reading)}
         yield Case("readtable", data, partial(readtable, path), peers, _same_frame)
+
+
+def _without_pandas(path):
+    sys.modules["pandas"] = None
+    try:
+        return readmatrix(path)
+    finally:
+        sys.modules["pandas"] = pd
 
 
 def _sheet_cases(folder, values):

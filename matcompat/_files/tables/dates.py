@@ -127,4 +127,4 @@ def _only_missing_failed(texts: Array, values: Array) -> bool:
 
 
 def _is_missing(text: str) -> bool:
-    return text in ("NaT", "NaN") or kind_of(text) in ("empty", "missing")
+    return text.lower() in ("nat", "nan") or kind_of(text) in ("empty", "missing")

@@ -1,4 +1,4 @@
-"""A large text file through pandas' parser, for readtable.
+"""A large text file through pandas' parser, which is faster than NumPy's.
 
 This is a shortcut only. It declines unless the result is what the reader's rules give.
 """
@@ -21,6 +21,8 @@ from matcompat._files.tables.options import BLANKS
 
 # Below this, pandas takes longer to start than NumPy takes to finish.
 LEAST_FOR_PANDAS = 1 << 15
+_LEAST_FOR_MATRIX = 1 << 16
+_ROWS_AT_A_TIME = 4096
 
 _USUAL_MARKERS = ("", "NaN", "nan", "NA", "N/A", "#N/A", "NULL", "null")
 _LABELS_CHECKED = 50
@@ -42,6 +44,26 @@ def parsed_columns(table: TextTable, *, with_dates: bool) -> list[Array] | None:
         return None
     chosen = columns[table.options.area.columns][: table.least_width]
     return chosen if len(chosen) == table.least_width and _has_whole_rows(table, columns) else None
+
+
+def parsed_matrix(table: TextTable) -> Array | None:
+    """Older parsers are slower than NumPy's when they are exact, and all take time per column."""
+    least = _LEAST_FOR_MATRIX * max(10, table.least_width)
+    is_worthwhile = _IS_EXACT and table.stop - table.start >= least
+    columns = parsed_columns(table, with_dates=False) if is_worthwhile else None
+    if not columns:
+        return None
+    matrix = np.empty((len(columns[0]), len(columns)))
+    for index, column in enumerate(columns):
+        if column.dtype == object:
+            columns[index] = np.broadcast_to(
+                table.converter.column_of_labels(column.tolist()), len(column)
+            )
+    # A few rows at a time stay in the cache while their columns are written.
+    for start in range(0, len(matrix), _ROWS_AT_A_TIME):
+        rows = slice(start, start + _ROWS_AT_A_TIME)
+        np.stack([column[rows] for column in columns], axis=1, out=matrix[rows])
+    return matrix
 
 
 def stripped(texts: Iterable[str]) -> Array:
@@ -69,7 +91,8 @@ class _Parser:
 
     def columns(self) -> list[Array]:
         table = self._table
-        with_gaps = [index for index in range(self._count) if self._dtypes.get(index) is not object]
+        numeric = [index for index, dtype in self._dtypes.items() if dtype is float]
+        markers = dict.fromkeys(numeric, (*_USUAL_MARKERS, *self._markers))
         dates = {"parse_dates": list(self._formats), "date_format": "ISO8601"}
         frame = pd.read_csv(
             **self._input(),
@@ -77,7 +100,7 @@ class _Parser:
             decimal=table.decimal,
             names=range(self._count),
             dtype=self._dtypes,
-            na_values=dict.fromkeys(with_gaps, (*_USUAL_MARKERS, *self._markers)),
+            na_values=markers | dict.fromkeys(self._formats, _USUAL_MARKERS),
             keep_default_na=False,
             skipinitialspace=table.has_blank_before_quote,
             **(dates if self._formats else {}),

@@ -1,10 +1,12 @@
 """The one reader under readmatrix, readtable, importdata and the command."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from matcompat._arrays import Array
 from matcompat._calling.arguments import quoted
 from matcompat._errors import UnreadableError
 from matcompat._files.tables.delimited import TextTable
@@ -40,13 +42,23 @@ def read_table(
 def table_of_numbers(source: Source, options: ReadOptions) -> Table:
     with source:
         table = find_table(source, options)
-        matrix = table.matrix
+        matrix = table.matrix = _matrix_of(table)
         has_numbers = table.layout.columns.has_numbers or not np.isnan(matrix).all()
         if not matrix.size or not has_numbers:
             raise UnreadableError(_no_numbers(table))
         if totals := table.totals(matrix.T):
             raise UnreadableError(totals)
     return table
+
+
+def _matrix_of(table: Table) -> Array:
+    """Use pandas' parser if the program has loaded it anyway. The numbers are the same."""
+    if isinstance(table, TextTable) and sys.modules.get("pandas"):
+        from matcompat._files.tables.pandas_parser import parsed_matrix
+
+        if (matrix := parsed_matrix(table)) is not None:
+            return matrix
+    return table.matrix
 
 
 def _no_numbers(table: Table) -> str:

@@ -29,6 +29,7 @@ _STYLES = "xl/styles.xml"
 # The library builds every cell from A1 to the last one, however few of them hold something.
 _CELLS_ALWAYS_ALLOWED = 2_000_000
 _CELLS_PER_BYTE = 20
+_ALWAYS_SEARCHED = 1 << 16
 _FILLED_CELL = rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)'
 _NO_STORED_VALUE = rb"(?:</f>|<f [^>]*/>)(?:<v ?/>|<v></v>)?</c>"
 
@@ -71,9 +72,10 @@ def _sheet_xml(archive: zipfile.ZipFile, name: str) -> bytes | None:
 
 def _refuse_far_cells(xml: bytes, most_cells: int) -> None:
     stated = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', xml[:2000])
-    if stated and column_number(stated[1].decode()) * int(stated[2]) <= most_cells:
+    fits = stated and column_number(stated[1].decode()) * int(stated[2]) <= most_cells
+    if fits and len(xml) > _ALWAYS_SEARCHED:
         return
-    # The stated size may be missing, and it counts cells that have a format and no value.
+    # The stated size may be missing or wrong, and it counts cells that have a format and no value.
     cells = re.findall(_FILLED_CELL, xml)
     if not cells:
         return

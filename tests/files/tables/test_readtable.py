@@ -1,3 +1,4 @@
+import contextlib
 import datetime
 import subprocess
 import sys
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matcompat import FileFormatError, MatcompatWarning, load, readtable, save
+from matcompat import FileFormatError, MatcompatWarning, load, readmatrix, readtable, save
 from matcompat._files.tables import pandas_parser
 from tests.files.tables.books import write_book
 from tests.support import assert_same
@@ -229,12 +230,17 @@ def test_pandas_parser_gives_what_the_rules_give(file_of, kinds, delimiter, titl
         delimiter.join(row) + "\n" for row in [list("wxyz")[: len(kinds)], *rows]
     )
     path = file_of(text.replace(".", ",") if delimiter == ";" else text)
-    results = []
+    results, matrices = [], []
     for least in (0, np.inf):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(pandas_parser, "LEAST_FOR_PANDAS", least)
+            patch.setattr(pandas_parser, "_LEAST_FOR_MATRIX", least)
+            with contextlib.suppress(FileFormatError):
+                matrices.append(readmatrix(path))
             try:
                 results.append(readtable(path))
             except FileFormatError as error:
                 results.append(pd.DataFrame([str(error)]))
     pd.testing.assert_frame_equal(*results, check_exact=True)
+    if matrices:
+        assert_same(*matrices)

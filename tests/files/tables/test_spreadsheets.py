@@ -1,5 +1,6 @@
 import datetime
 import sys
+import zipfile
 
 import numpy as np
 import openpyxl
@@ -82,6 +83,20 @@ def test_a_stray_cell_far_away(tmp_path, cells):
     book.save(tmp_path / "a.xlsx")
     with pytest.raises(FileFormatError, match=f"{cells[-1]}.*stray cells"):
         readmatrix(tmp_path / "a.xlsx")
+
+
+def test_a_stray_cell_outside_the_stated_size(tmp_path):
+    with (
+        zipfile.ZipFile(write_book(tmp_path / "a.xlsx", data=[[1, 2], [3, 4]])) as source,
+        zipfile.ZipFile(tmp_path / "b.xlsx", "w") as target,
+    ):
+        for name in source.namelist():
+            xml = source.read(name).replace(b'r="B2"', b'r="XFD6000"')
+            target.writestr(
+                name, xml.replace(b"<sheetViews", b'<dimension ref="A1:B2"/><sheetViews')
+            )
+    with pytest.raises(FileFormatError, match="XFD6000"):
+        readmatrix(tmp_path / "b.xlsx")
 
 
 def test_an_empty_cell_with_a_format_is_not_stray(tmp_path):
