@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import Array
 from matcompat._calling.arguments import is_default
 from matcompat._calling.containers import as_data
-from matcompat._calling.whole_numbers import as_whole_number
+from matcompat._calling.numbers import as_whole_number
 
 _MOST_DIGITS = 16
 _FORMAT = re.compile(

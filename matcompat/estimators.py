@@ -14,12 +14,12 @@ from matcompat._calling.containers import as_data
 from matcompat._calling.labels import Labels, positions_of
 from matcompat._engine.slices import measure_slices
 from matcompat._errors import require
-from matcompat._process.function import transform
-from matcompat._process.process import PROCESSES, Process
+from matcompat._process.applying import transform
+from matcompat._process.definition import PROCESSES, Process
 from matcompat._process.settings import Settings
 from matcompat._stats.moments import center_and_spread
 from matcompat._stats.options import as_flag
-from matcompat._stats.summation import summation_of
+from matcompat._stats.release import summation_of
 from matcompat._stats.zscore import apply_zscore, reverse_zscore, zscore
 
 require("sklearn", package="scikit-learn", extra="sklearn", purpose="matcompat.estimators")

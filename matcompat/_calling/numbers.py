@@ -54,6 +54,19 @@ def as_real_number(function: str, name: str, value: Any) -> float:
     return float(value)
 
 
+def as_whole_number(function: str, name: str, value: Any, least: int | None = None) -> int:
+    if type(value) is not int:
+        number = as_real_number(function, name, value)
+        if not number.is_integer():
+            raise ValueError(
+                f"{function}: {name} must be a whole number, got {number}. Round it first."
+            )
+        value = int(number)
+    if least is not None and value < least:
+        raise ValueError(f"{function}: {name} must be {least} or more, got {value}.")
+    return int(value)
+
+
 def require_real(function: str, name: str, values: Array) -> None:
     if values.dtype.kind == "c":
         raise TypeError(

@@ -17,9 +17,9 @@ from matcompat._cli.output_files import check_outputs, write_outputs
 from matcompat._cli.samples import Label, Notes, Samples, columns_text
 from matcompat._errors import MatcompatWarning
 from matcompat._files.load import load
-from matcompat._process.function import transform
+from matcompat._process.applying import transform
+from matcompat._process.definition import PROCESSES, owner_of
 from matcompat._process.mapminmax import mapminmax
-from matcompat._process.process import PROCESSES, owner_of
 from matcompat._stats.zscore import apply_zscore, reverse_zscore, zscore
 from matcompat._struct import Struct
 

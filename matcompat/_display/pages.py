@@ -8,7 +8,7 @@ import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._display.formats import Window
-from matcompat._display.numbers import format_pages, scale_line
+from matcompat._display.number_text import format_pages, scale_line
 from matcompat._display.summaries import cell_text, element_texts
 from matcompat._display.values import is_numeric, rows_of_text
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from matcompat._arrays import Array, size_text
 from matcompat._display.formats import Format
-from matcompat._display.numbers import scalar_texts
+from matcompat._display.number_text import scalar_texts
 from matcompat._display.values import as_array, is_numeric, resolved, rows_of_text, size_and_class
 
 _LONGEST_FIELD_TEXT = 1000

@@ -17,7 +17,7 @@ from matcompat._network.functions import (
 from matcompat._network.model import Connection, Layer, Model, Port
 from matcompat._network.saved import Part, open_network
 from matcompat._network.snapshot import Snapshot
-from matcompat._process.process import PROCESSES, Process
+from matcompat._process.definition import PROCESSES, Process
 
 T = TypeVar("T")
 

@@ -8,8 +8,7 @@ import numpy as np
 
 from matcompat._arrays import DOUBLE, Array, size_text
 from matcompat._calling.arguments import is_default, quoted
-from matcompat._calling.numbers import as_numbers, brief, require_real
-from matcompat._calling.whole_numbers import as_whole_number
+from matcompat._calling.numbers import as_numbers, as_whole_number, brief, require_real
 from matcompat._errors import warn
 from matcompat._network.functions import look_up
 from matcompat._network.layout import (

@@ -7,7 +7,7 @@ import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._network.functions import Transfer
-from matcompat._process.process import Process
+from matcompat._process.definition import Process
 
 # Matrices by the number of their input or layer. Inputs are numbered first, then layers.
 Signals: TypeAlias = dict[int, Array]

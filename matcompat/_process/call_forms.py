@@ -13,8 +13,8 @@ from matcompat._calling.outputs import Pair, output_count
 from matcompat._calling.structs import fields_of
 from matcompat._engine.elementwise import result_array
 from matcompat._errors import warn
-from matcompat._process.function import derivatives, transform, transform_data
-from matcompat._process.process import PROCESSES, Definition, owner_of
+from matcompat._process.applying import derivatives, transform, transform_data
+from matcompat._process.definition import PROCESSES, Definition, owner_of
 from matcompat._process.samples import is_cell, joined_steps, read_samples
 from matcompat._process.settings import Settings
 
@@ -84,7 +84,7 @@ def with_modes(function: Callable[P, Any]) -> ProcessFunction[P]:
     return cast(ProcessFunction[P], function)
 
 
-def run(
+def fit_or_apply(
     function: Any,
     x: Any,
     args: tuple[Any, ...],

@@ -12,12 +12,12 @@ from matcompat._arrays import Array
 from matcompat._calling.numbers import as_real_number
 from matcompat._engine.on_dask import may_be_true
 from matcompat._engine.reductions import extrema
-from matcompat._process.call_forms import run, with_modes
+from matcompat._process.call_forms import fit_or_apply, with_modes
+from matcompat._process.definition import ALONG_ROWS, PROCESSES, Definition, Process
 from matcompat._process.mapminmax import fit_rows, read_rows, with_gain
-from matcompat._process.process import ALONG_ROWS, PROCESSES, Definition, Process
 from matcompat._process.settings import Fields
 from matcompat._stats.moments import center_and_spread
-from matcompat._stats.summation import summation_of
+from matcompat._stats.release import summation_of
 
 
 @with_modes
@@ -68,7 +68,7 @@ def mapstd(
     >>> mapstd([10, 12, 14], 100, 15, nargout=1).tolist()
     [85.0, 100.0, 115.0]
     """
-    return run(mapstd, x, args, nargout, options, ymean=ymean, ystd=ystd, release=release)
+    return fit_or_apply(mapstd, x, args, nargout, options, ymean=ymean, ystd=ystd, release=release)
 
 
 def _gain(xstd: Array, ystd: float) -> tuple[Array, Array]:

@@ -20,7 +20,7 @@ from matcompat._engine.on_dask import compute, is_dask
 from matcompat._engine.reductions import extrema
 from matcompat._engine.slices import measure_slices, scale_slices
 from matcompat._errors import warn
-from matcompat._process.process import ALONG_ROWS
+from matcompat._process.definition import ALONG_ROWS
 from matcompat._process.samples import in_row_order, is_cell, joined_steps, read_samples, with_rows
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from matcompat._arrays import Array, float_dtype
 from matcompat._engine.elementwise import take_rows
-from matcompat._process.process import Process
+from matcompat._process.definition import Process
 from matcompat._process.settings import Fields
 
 

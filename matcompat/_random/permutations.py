@@ -10,9 +10,8 @@ import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._calling.arguments import is_default
-from matcompat._calling.numbers import as_real_number
+from matcompat._calling.numbers import as_real_number, as_whole_number
 from matcompat._calling.outputs import output_count
-from matcompat._calling.whole_numbers import as_whole_number
 from matcompat._random.stream import STREAM
 from matcompat._stats.round import nearest_whole
 

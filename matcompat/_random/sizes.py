@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from matcompat._arrays import Array
-from matcompat._calling.numbers import as_numbers, brief
-from matcompat._calling.whole_numbers import as_whole_number
+from matcompat._calling.numbers import as_numbers, as_whole_number, brief
 
 # One argument of a size: a length, a vector of lengths, or the name of the result's class.
 Size: TypeAlias = float | Sequence[float] | Array | str

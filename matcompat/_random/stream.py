@@ -12,9 +12,8 @@ import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._calling.arguments import is_default, quoted
-from matcompat._calling.numbers import as_numbers, brief
+from matcompat._calling.numbers import as_numbers, as_whole_number, brief
 from matcompat._calling.structs import fields_of, text_of
-from matcompat._calling.whole_numbers import as_whole_number
 from matcompat._struct import Struct
 
 _STATE_WORDS = 624

@@ -8,8 +8,7 @@ from typing import Any, Literal, overload
 import numpy as np
 
 from matcompat._arrays import Array
-from matcompat._calling.numbers import as_numbers, brief
-from matcompat._calling.whole_numbers import as_whole_number
+from matcompat._calling.numbers import as_numbers, as_whole_number, brief
 from matcompat._random.sizes import Size, shape_and_class
 from matcompat._random.stream import STREAM, as_seed, require_twister
 

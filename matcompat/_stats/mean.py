@@ -16,8 +16,8 @@ from matcompat._engine.on_dask import pointwise
 from matcompat._engine.slices import measure_slices
 from matcompat._stats.moments import in_class_of, slice_mean
 from matcompat._stats.options import MISSING_FLAGS, omits_nan, parse_options
+from matcompat._stats.release import summation_of
 from matcompat._stats.round import nearest_whole
-from matcompat._stats.summation import summation_of
 
 _WORDS = {"outtype": ("default", "double", "native"), "missingflag": MISSING_FLAGS}
 

@@ -21,9 +21,9 @@ from matcompat._engine.slices import scale_slices
 from matcompat._engine.sums import Summation
 from matcompat._stats.moments import divide, in_class_of, standardize
 from matcompat._stats.normalize_methods import Recipe, parse_methods
+from matcompat._stats.normalize_statistics import NEED_A_SORT, summarize
+from matcompat._stats.release import summation_of
 from matcompat._stats.rescale import map_range, range_operands
-from matcompat._stats.summaries import NEED_A_SORT, summarize
-from matcompat._stats.summation import summation_of
 from matcompat._stats.table_variables import TABLE_OPTIONS, TableVariables
 
 

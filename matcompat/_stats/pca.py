@@ -11,9 +11,8 @@ from matcompat._arrays import DOUBLE, Array, float_dtype, size_text
 from matcompat._calling.arguments import named_options, quoted
 from matcompat._calling.containers import Data, as_data
 from matcompat._calling.hints import FrameOrDask
-from matcompat._calling.numbers import as_real_number, brief
+from matcompat._calling.numbers import as_real_number, as_whole_number, brief
 from matcompat._calling.outputs import output_count
-from matcompat._calling.whole_numbers import as_whole_number
 from matcompat._errors import warn
 from matcompat._stats.components import (
     complete_samples,

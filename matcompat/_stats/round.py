@@ -12,8 +12,7 @@ from matcompat._arrays import Array, float_dtype
 from matcompat._calling.arguments import is_default
 from matcompat._calling.containers import as_data
 from matcompat._calling.hints import FrameOrDask
-from matcompat._calling.numbers import brief
-from matcompat._calling.whole_numbers import as_whole_number
+from matcompat._calling.numbers import as_whole_number, brief
 from matcompat._engine.blocks import Formula
 from matcompat._engine.elementwise import map_elements
 

@@ -15,7 +15,7 @@ from matcompat._calling.outputs import output_count
 from matcompat._engine.slices import measure_slices
 from matcompat._stats.moments import in_class_of, mean_and_std, weighted_mean_and_std
 from matcompat._stats.options import MISSING_FLAGS, as_flag, omits_nan, parse_options
-from matcompat._stats.summation import summation_of
+from matcompat._stats.release import summation_of
 
 _WORDS = {"missingflag": MISSING_FLAGS}
 

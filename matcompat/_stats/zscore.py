@@ -18,7 +18,7 @@ from matcompat._engine.elementwise import map_elements
 from matcompat._engine.slices import scale_slices
 from matcompat._stats.moments import center_and_spread, standardize
 from matcompat._stats.options import as_flag
-from matcompat._stats.summation import summation_of
+from matcompat._stats.release import summation_of
 
 
 @overload

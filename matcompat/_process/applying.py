@@ -6,7 +6,7 @@ import numpy as np
 
 from matcompat._arrays import Array, float_dtype
 from matcompat._calling.containers import Data
-from matcompat._process.process import PROCESSES, Process
+from matcompat._process.definition import PROCESSES, Process
 from matcompat._process.samples import (
     in_row_order,
     is_cell,
