@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
 from matcompat._calling.arguments import named_options
@@ -30,7 +31,8 @@ def writematrix(
     Parameters
     ----------
     a : array_like
-        Numbers or logicals. A 1-D array is a row, and dimensions past the second become columns.
+        Numbers or logicals. A 1-D array is a row, unless 'Range' is one column. Dimensions past
+        the second become columns.
     filename : str or path
         A .txt, .csv, .dat or .tsv file, or an .xlsx workbook, which needs the 'excel' extra.
         A name without an extension gains .txt.
@@ -38,7 +40,7 @@ def writematrix(
         Name-value pairs or keywords. For text: 'Delimiter', 'Encoding', and 'WriteMode'
         ('overwrite' or 'append'). For a workbook: 'Sheet', 'Range', and 'WriteMode' ('inplace',
         'overwritesheet', 'append' or 'replacefile'). 'FileType' ('text' or 'spreadsheet')
-        overrules the extension.
+        overrules the extension. 'UseExcel', 'AutoFitWidth' and 'PreserveFormat' have no effect.
 
     Returns
     -------
@@ -67,4 +69,5 @@ def writematrix(
     given = named_options("writematrix", pairs, options, OPTIONS)
     array = numeric_array(a, "writematrix: the matrix")
     matrix = array.reshape(len(array), array.size // max(len(array), 1), order="F")
-    write_block("writematrix", Block([matrix]), path_from("writematrix", filename), given)
+    block = Block([matrix], is_vector=len(matrix) == 1 and np.ndim(a) == 1)
+    write_block("writematrix", block, path_from("writematrix", filename), given)

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._arrays import NUMERIC_KINDS, Array, is_pandas, is_sparse, size_text
+from matcompat._arrays import NUMERIC_KINDS, is_pandas, is_sparse, size_text
 from matcompat._files.tables.options import path_from, sheet_and_range
 from matcompat._files.tables.writers.block import Block, as_cells
 from matcompat._files.tables.writers.destination import (
@@ -44,7 +44,7 @@ def xlswrite(
         An .xlsx file. A name without an extension gains .xlsx, where MATLAB adds .xls.
     a : array_like
         Numbers, logicals, texts or times, which lists and object arrays may mix. A 1-D array is a
-        row, and a str is one cell. NaN and None leave a cell empty.
+        row, unless the range is one column. A str is one cell. NaN and None leave a cell empty.
     sheet : str or int, optional
         A name, or a number from 1. A missing sheet is added last. The default is the first sheet.
         Without `range`, a text with a colon is taken for the range.
@@ -81,12 +81,11 @@ def xlswrite(
         path = older
     require_xlsx("xlswrite", path)
     sheet, range = sheet_and_range(sheet, range)
-    given = {"Sheet": sheet, "Range": range}
-    place = placement("xlswrite", {name: it for name, it in given.items() if it is not None})
-    write_sheet("xlswrite", Block([_matrix(a)]), path, place._replace(fills_range=True))
+    place = placement("xlswrite", {"Sheet": sheet, "Range": range})
+    write_sheet("xlswrite", _block(a), path, place._replace(fills_range=True))
 
 
-def _matrix(a: Any) -> Array:
+def _block(a: Any) -> Block:
     if is_pandas(a, "DataFrame", "Series"):
         raise TypeError(
             "xlswrite: a is a pandas object, whose labels would be lost. "
@@ -105,4 +104,4 @@ def _matrix(a: Any) -> Array:
             f"xlswrite: a is {size_text(matrix.shape)}, but must be a matrix with at least one "
             "value. Reshape it, or write one page at a time."
         )
-    return matrix
+    return Block([matrix], is_vector=a.ndim == 1)

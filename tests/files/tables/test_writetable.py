@@ -161,6 +161,7 @@ def test_a_sheet_keeps_each_kind_of_value(tmp_path):
     ("table", "cause"),
     [
         ([[1, 2]], "must be a DataFrame, got list"),
+        ("a.csv", "the table comes first"),
         (pd.DataFrame({"v": [np.ones(3)]}), "column 'v' holds a 1×3 array"),
         (pd.DataFrame({"v": [{"a": 1}]}), "column 'v' holds a dict"),
         (pd.DataFrame({("a", "b"): [1]}), "several levels"),

@@ -146,6 +146,38 @@ def test_xlswrite_ranges(path, arguments, expected):
     assert cells(path) == expected
 
 
+@pytest.mark.parametrize("area", ["A1:A3", "A:A"])
+def test_a_1d_array_runs_down_a_range_of_one_column(path, area):
+    xlswrite(path, ["a", 2, 3], 1, area)
+    assert cells(path) == [["a"], [2], [3]]
+    writematrix(np.array([4, 5, 6]), path, "Range", area)
+    assert cells(path) == [[4], [5], [6]]
+    writematrix([[7, 8, 9]], path, "Range", area)
+    assert cells(path) == [[7], [5], [6]]
+
+
+def test_options_for_excel_and_empty_defaults_stop_no_ported_line(path):
+    looks = ("UseExcel", True, "AutoFitWidth", False, "PreserveFormat", 1)
+    writematrix([1, 2], path, "Sheet", "", "Range", "", *looks)
+    writetable(pd.DataFrame({"a": [3], "b": [4]}), path, "Range", "", *looks, write_mode="append")
+    assert cells(path) == [[1, 2], [3, 4]]
+    with pytest.raises(TypeError, match="'UseExcel' must be True or False"):
+        writematrix(1, path, "UseExcel", "Sheet")
+
+
+def test_new_cells_take_the_format_of_their_row_or_column(path):
+    def format_ahead(book):
+        book.active.column_dimensions["B"].number_format = "0.0%"
+        book.active.column_dimensions["C"].number_format = "yyyy-mm-dd"
+        book.active.row_dimensions[2].number_format = "0.000"
+        book.active["B3"].number_format = "0.0"
+
+    book_of(path, [], format_ahead)
+    xlswrite(path, np.ones((3, 3)))
+    formats = [[it.number_format for it in row] for row in openpyxl.load_workbook(path).active]
+    assert formats == [["General", "0.0%", "General"], ["0.000"] * 3, ["General", "0.0", "General"]]
+
+
 def test_sheets_are_found_or_added_last(path):
     xlswrite(path, 1, "sheet")
     xlswrite(path, 2, "C7")

@@ -27,11 +27,13 @@ class Block(NamedTuple):
 
     Each array holds numbers, datetime64 values, or objects that `as_cell` returned. `shows_names`
     is None where the names are to be written unless the block is appended to other rows.
+    `is_vector` marks a row that was a 1-D array, and so may stand for a column.
     """
 
     parts: list[Array]
     names: list[str] | None = None
     shows_names: bool | None = None
+    is_vector: bool = False
 
     @property
     def header(self) -> list[list[str]]:
@@ -44,6 +46,10 @@ class Block(NamedTuple):
     @property
     def width(self) -> int:
         return sum(part.shape[1] for part in self.parts)
+
+    @property
+    def columns(self) -> list[Array]:
+        return [column for part in self.parts for column in part.T]
 
     def bands(self) -> Iterator[list[Array]]:
         """Yield the parts a few rows at a time, the names first, so that memory stays small."""
@@ -116,9 +122,8 @@ def as_cell(value: object, subject: str) -> Cell:
     if value is None or type(value).__name__ in ("NAType", "NaTType"):
         return None
     if isinstance(value, datetime.timedelta):
-        return datetime.timedelta(
-            value.days, value.seconds, value.microseconds
-        )  # Not pandas' kind.
+        # pandas' subclass would print in another way.
+        return datetime.timedelta(value.days, value.seconds, value.microseconds)
     if isinstance(value, str | int | float | complex | Time):
         return value
     if isinstance(value, Number | np.floating):

@@ -3,7 +3,8 @@
 import codecs
 import csv
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,6 +15,7 @@ from matcompat._files.tables.options import (
     delimiter_from,
     encoding_from,
     flag,
+    is_left_out,
     names_spreadsheet,
     sheet_from,
 )
@@ -23,7 +25,9 @@ from matcompat._files.tables.writers.block_text import TextStyle, text_chunks
 
 _TEXT_ONLY = ("Delimiter", "QuoteStrings", "Encoding")
 _SHEET_ONLY = ("Sheet", "Range")
-OPTIONS = ("FileType", "WriteMode", *_TEXT_ONLY, *_SHEET_ONLY)
+# These steer Excel or the look of a sheet in MATLAB, and change no value.
+_WITHOUT_EFFECT = ("UseExcel", "AutoFitWidth", "PreserveFormat")
+OPTIONS = ("FileType", "WriteMode", *_TEXT_ONLY, *_SHEET_ONLY, *_WITHOUT_EFFECT)
 
 _TEXT_SUFFIXES = (".txt", ".csv", ".dat", ".tsv")
 _SHEET_MODES = ("inplace", "overwritesheet", "append", "replacefile")
@@ -33,6 +37,8 @@ _MOST_SHEETS = 1000
 
 def write_block(function: str, block: Block, path: Path, given: Mapping[str, Any]) -> None:
     """Write with the options of writematrix and writetable."""
+    for name in given.keys() & _WITHOUT_EFFECT:
+        flag(function, given, name, False)
     is_sheet = names_spreadsheet(function, path.suffix, given)
     for name in _TEXT_ONLY if is_sheet else _SHEET_ONLY:
         if name in given:
@@ -67,20 +73,19 @@ def write_text(
     *,
     appends: bool = False,
 ) -> None:
-    try:
+    with _errors_naming(function, path):
         if appends and "\n".encode(encoding) != b"\n":
             raise UnwritableError(f"Lines cannot be appended in {encoding}. Use UTF-8.")
         with appending(path) if appends else overwriting(path) as file:
             if block.names and file.tell():
                 block = block.below(_first_row(file, style.delimiter, encoding))
-            file.writelines(codecs.iterencode(text_chunks(block, style), encoding))
-    except UnwritableError as error:
-        raise ValueError(f"{function}: cannot write to '{path}'. {error}") from None
-    except UnicodeEncodeError as error:
-        raise ValueError(
-            f"{function}: cannot write to '{path}'. The encoding {encoding} has no "
-            f"{error.object[error.start]!r}. Replace it, or choose another 'Encoding'."
-        ) from None
+            try:
+                file.writelines(codecs.iterencode(text_chunks(block, style), encoding))
+            except UnicodeEncodeError as error:
+                raise UnwritableError(
+                    f"The encoding {encoding} has no {error.object[error.start]!r}. "
+                    "Replace it, or choose another 'Encoding'."
+                ) from None
 
 
 def write_sheet(function: str, block: Block, path: Path, place: Placement) -> None:
@@ -88,12 +93,9 @@ def write_sheet(function: str, block: Block, path: Path, place: Placement) -> No
     require("openpyxl", package="openpyxl", extra="excel", purpose=purpose)
     from matcompat._files.tables.writers.xlsx_update import write_workbook
 
-    try:
-        with locked(path), overwriting(path) as file:
-            keeps_old = place.mode != "replacefile" and path.exists() and not is_stream(path)
-            stale = write_workbook(file, path.read_bytes() if keeps_old else b"", block, place)
-    except UnwritableError as error:
-        raise ValueError(f"{function}: cannot write to '{path}'. {error}") from error.__cause__
+    with _errors_naming(function, path), locked(path), overwriting(path) as file:
+        keeps_old = place.mode != "replacefile" and path.exists() and not is_stream(path)
+        stale = write_workbook(file, path.read_bytes() if keeps_old else b"", block, place)
     if stale:
         warn(
             f"{function}: formulas in '{path}' may use the cells that were written, such as "
@@ -102,6 +104,7 @@ def write_sheet(function: str, block: Block, path: Path, place: Placement) -> No
 
 
 def placement(function: str, given: Mapping[str, Any]) -> Placement:
+    given = {name: value for name, value in given.items() if not is_left_out(value)}
     sheet = sheet_from(function, given.get("Sheet"))
     if not _SHEET_NAME.fullmatch(sheet) if isinstance(sheet, str) else (sheet or 1) > _MOST_SHEETS:
         raise ValueError(
@@ -126,6 +129,14 @@ def require_xlsx(function: str, path: Path) -> None:
             f"{function}: cannot write '{path}': the only kind of spreadsheet that matcompat "
             "writes is .xlsx. End the name in .xlsx, or write a .csv file with writematrix."
         )
+
+
+@contextmanager
+def _errors_naming(function: str, path: Path) -> Iterator[None]:
+    try:
+        yield
+    except UnwritableError as error:
+        raise ValueError(f"{function}: cannot write to '{path}'. {error}") from error.__cause__
 
 
 def _quoting(function: str, given: Mapping[str, Any]) -> str:

@@ -126,11 +126,16 @@ class Sheet:
         yield from (_xml("row", row) for number, row in self._rows.items() if number < area.top)
         columns = range(area.left, area.right + 1)
         template = "".join(f'<c r="{get_column_letter(column)}#"%s' for column in columns)
+        column_styles = self._column_styles(columns)
         for number, cells in enumerate(rows, area.top):
-            for column, style in self._old_styles.get(number, {}).items():
+            attributes, content = self._rows.get(number) or (f' r="{number}"', "")
+            # A new cell does not inherit the style of its row or column by itself.
+            styles = column_styles
+            if "customFormat" in attributes and _attribute("s", attributes) not in ("", "0"):
+                styles = dict.fromkeys(columns, _attribute("s", attributes))
+            for column, style in (styles | self._old_styles.get(number, {})).items():
                 cells[column - area.left] = writer.restyled(cells[column - area.left], style)
             new = template.replace("#", str(number)) % tuple(cells)
-            attributes, content = self._rows.get(number) or (f' r="{number}"', "")
             if content:
                 old = _elements(content, number).items()
                 left = "".join(_xml("c", cell) for column, cell in old if column < area.left)
@@ -138,6 +143,15 @@ class Sheet:
             yield f"<row{attributes}>{new}</row>"
         yield from (_xml("row", row) for number, row in self._rows.items() if number > area.bottom)
         yield "</sheetData>" + self._tail
+
+    def _column_styles(self, columns: range) -> dict[int, str]:
+        return {
+            column: style
+            for tag in re.findall(r"<col\s[^>]*", self._head)
+            if (style := _attribute("style", tag)) not in ("", "0")
+            for column in range(int(_attribute("min", tag)), int(_attribute("max", tag)) + 1)
+            if column in columns
+        }
 
     def _head_for(self, area: Rectangle) -> str:
         found = re.search(r"""<dimension\s+ref=["']([^"']+)""", self._head)

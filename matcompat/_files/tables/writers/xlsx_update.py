@@ -11,6 +11,7 @@ from typing import BinaryIO
 
 from openpyxl.formula.tokenizer import Token, Tokenizer, TokenizerError
 
+from matcompat._arrays import Array
 from matcompat._files.tables.writers.block import Block, Placement, UnwritableError
 from matcompat._files.tables.writers.xlsx_cells import NOT_AVAILABLE, CellWriter, text_in
 from matcompat._files.tables.writers.xlsx_sheet import Rectangle, Sheet, rectangle_of
@@ -42,7 +43,7 @@ def write_workbook(file: BinaryIO, old: bytes, block: Block, place: Placement) -
         writer = CellWriter(book)
         _refuse_changed_headings(sheet, cleared, area, _rows(writer, block, area))
         sheet.clear(cleared, keep_styles=cleared is area)
-        sheet.widen(area.left + column for column in _date_columns(block))
+        sheet.widen(at for at, it in enumerate(block.columns, area.left) if _holds_dates(it))
         book.recalculate_on_opening()
         stale = next(_formulas_on(sheet, cleared), None) if sheet.name in old_sheets else None
         book.save(file, sheet.part, sheet.xml_with(area, _rows(writer, block, area), writer))
@@ -61,6 +62,8 @@ def _placed(block: Block, place: Placement, sheet: Sheet) -> tuple[Block, Rectan
         top, left = used.bottom + 1, used.left
         block = block.below(sheet.texts_in_row(used.top)[left - 1 :]) if block.names else block
     top, left = top or 1, left or 1
+    if block.is_vector and left == right:
+        block = Block([block.parts[0].T])
     height = bottom - top + 1 if bottom else block.height
     width = right - left + 1 if right else block.width
     block = block.cut(height, width)
@@ -126,9 +129,7 @@ def _references(formula: str, own_sheet: str) -> Iterator[tuple[str, Rectangle]]
         yield "", _WHOLE_SHEET
 
 
-def _date_columns(block: Block) -> Iterator[int]:
-    columns = (column for part in block.parts for column in part[:100].T)
-    for index, column in enumerate(columns):
-        is_mixed = column.dtype.kind == "O"
-        if column.dtype.kind == "M" or (is_mixed and any(isinstance(it, date) for it in column)):
-            yield index
+def _holds_dates(column: Array) -> bool:
+    if column.dtype.kind == "O":
+        return any(isinstance(cell, date) for cell in column[:100])
+    return column.dtype.kind == "M"
