@@ -55,7 +55,8 @@ def _columns_called(text: str, table: InputTable, args: Namespace) -> list[int]:
     for spelling in (str, _loosely):
         if found := [at for at, name in enumerate(names) if spelling(name) == spelling(text)]:
             return found
-    known = f"named {quoted(names)}" if names else "and no header"
+    no_header = "and no header. If its first line is one, add --read NumHeaderLines 1"
+    known = f"named {quoted(names)}" if names else no_header
     raise ValueError(
         f"--label-column takes a name, or a number that counts from 1. Got {text!r}, but "
         f"{args.file} has {width} columns, {known}."
@@ -93,6 +94,8 @@ def _by_position(table: InputTable, free: list[int], count: int, args: Namespace
     fix = "Rows must be samples, and columns the variables that were fitted."
     if len(numeric) > count:
         fix = "If one is a label, name it with --label-column."
+    elif args.label_column and sum(table.is_numeric) >= count:
+        fix = "Name fewer columns with --label-column."
     raise ValueError(
         f"{args.file} has {len(numeric)} columns to scale, but the settings in {args.settings} "
         f"are for {count}. {fix}"

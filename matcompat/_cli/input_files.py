@@ -38,13 +38,15 @@ def read_input(args: Namespace, notes: Notes) -> InputTable:
 
     def lost_text(positions: list[int]) -> Notes:
         wordy = [at for at in positions if not table.is_numeric[at]]
-        mostly = [f"In {columns_text(wordy, names)}, most cells held text, and became NaN."]
-        return mostly * bool(wordy) + [
+        lost = [
             f"In {columns_text([at], names)}, {cells.total} cell(s) of text, such as "
-            f"{cells.example!r} in row {cells.row}, became NaN."
+            f"{cells.example!r} in row {cells.row}, became NaN. --label-column would keep them."
             for at, cells in table.text_cells.items()
             if at in positions
         ]
+        if wordy:
+            lost.append(f"In {columns_text(wordy, names)}, most cells held text, and became NaN.")
+        return lost
 
     without_numbers = set(np.flatnonzero(np.isnan(table.matrix).all(axis=0)).tolist())
     return InputTable(table.matrix, names, _is_numeric(table), labels, lost_text, without_numbers)

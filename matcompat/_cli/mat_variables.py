@@ -6,16 +6,27 @@ come first, and `label_text` the spelling of labels such as 1.50.
 """
 
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from matcompat._arrays import Array, size_text
+from matcompat._arrays import Array, is_pandas, size_text
 from matcompat._calling.arguments import quoted
-from matcompat._cli.samples import InputTable, Label, Notes, Samples, label_of_texts, label_texts
+from matcompat._cli.samples import (
+    LEAST_ID,
+    InputTable,
+    Label,
+    Notes,
+    Samples,
+    label_of_texts,
+    label_texts,
+    with_inserted,
+)
 from matcompat._files.load import load
 from matcompat._files.tables.writers.block import as_cells
+from matcompat._files.tables.writers.frames import block_of_frame
 from matcompat._process.samples import read_samples
 from matcompat._struct import Struct
 
@@ -88,44 +99,56 @@ def table_in_mat(args: Namespace, notes: Notes) -> InputTable:
     if args.read:
         raise ValueError("--read is for text files and spreadsheets. Leave it out for a .mat file.")
     variables = load(args.file)
-    name = args.variable or _only_matrix(variables, args.file)
-    data = read_samples(str(args.file), f"'{name}'", variable(variables, name, args.file)).values
+    name = args.variable or _only_data(variables, args.file)
+    value = variable(variables, name, args.file)
+    if is_pandas(value, "DataFrame"):
+        block = block_of_frame(str(args.file), value, with_index=True)
+        notes.append(f"Read {args.file}: {name}, {size_text((len(value), block.width))}.")
+        return _table_of(list(map(_label_in, block.columns)), len(value), block.names)
+    if isinstance(value, np.ndarray) and value.ndim > 2:
+        raise ValueError(
+            f"'{name}' in {args.file} is {size_text(value.shape)}. "
+            "Reshape it to a matrix with one sample in each row."
+        )
+    data = read_samples(str(args.file), f"'{name}'", value).values
     notes.append(f"Read {args.file}: {name}, {size_text(data.shape)}.")
     # Without a record of the table's layout, --label-column counts the matrix's own columns.
     has_layout = "label_columns" in variables or "label_names" in variables
-    takes_label = not args.variable and name != "label" and (has_layout or not args.label_column)
+    has_label = "label" in variables and not args.variable and name != "label"
+    takes_label = has_label and (has_layout or not args.label_column)
     labels = _labels_in(variables, *data.shape) if takes_label else {}
-    if labels:
-        notes.append("Kept its variable 'label'.")
-    samples = Samples(data, labels, None)
-    matrix = data
-    if labels:
-        matrix = np.full((len(data), samples.width), np.nan, np.result_type(data, np.float32))
-        matrix[:, samples.data_positions] = data
+    if has_label:
+        notes.append(f"{'Kept' if labels else 'Left out'} its variable 'label'.")
+    if names := names_in(variables, "column_names", data.shape[1]):
+        label_names = names_in(variables, "label_names", len(labels)) or ["label"] * len(labels)
+        names = with_inserted(names, dict(zip(labels, label_names, strict=True)))
+    columns = with_inserted([Label(column, column) for column in data.T], labels)
+    marked = [at for at, label in labels.items() if label.numbers is not None]
+    return _table_of(columns, len(data), names, marked, None if labels else data)
 
-    def labels_at(positions: list[int]) -> list[Label]:
-        own = dict(zip(samples.data_positions, data.T, strict=True))
-        return [labels.get(at) or Label(own[at], own[at]) for at in positions]
 
-    texts = {at for at, label in labels.items() if label.numbers is None}
+def _table_of(
+    columns: list[Label],
+    rows: int,
+    names: list[str] | None,
+    marked: Sequence[int] = (),
+    matrix: Array | None = None,
+) -> InputTable:
+    """Pass the `matrix` of the columns if there is one already."""
+    numbers = {at: it.numbers for at, it in enumerate(columns) if it.numbers is not None}
+    if matrix is None:
+        is_single = all(it.dtype == np.float32 for at, it in numbers.items() if at not in marked)
+        matrix = np.full((rows, len(columns)), np.nan, np.float32 if is_single else float, "F")
+        for at in numbers.keys() - marked:
+            matrix[:, at] = numbers[at]
     return InputTable(
         matrix,
-        _names_of(samples, variables),
-        [at not in texts for at in range(samples.width)],
-        labels_at,
-        without_numbers=texts,
-        marked=[at for at in labels if at not in texts],
+        names,
+        [at in numbers for at in range(len(columns))],
+        lambda positions: [columns[at] for at in positions],
+        without_numbers=set(range(len(columns))) - numbers.keys(),
+        marked=marked,
     )
-
-
-def _names_of(samples: Samples, variables: Struct) -> list[str] | None:
-    names = names_in(variables, "column_names", samples.data.shape[1])
-    count = len(samples.labels)
-    if names:
-        label_names = names_in(variables, "label_names", count) or ["label"] * count
-        for position, name in zip(samples.labels, label_names, strict=True):
-            names.insert(position, name)
-    return names
 
 
 def _labels_in(variables: Struct, rows: int, columns: int) -> dict[int, Label]:
@@ -135,10 +158,10 @@ def _labels_in(variables: Struct, rows: int, columns: int) -> dict[int, Label]:
     matrix = np.atleast_2d(values)
     if matrix.ndim > 2 or len(matrix) != rows:
         return {}
-    if matrix.dtype.kind == "O":
-        labels = [_label_in_cells(column) for column in as_cells(matrix, "Its 'label'").T]
-    else:
-        labels = [Label(column, column) for column in matrix.T]
+    try:
+        labels = [_label_in(it) if it.dtype.kind == "O" else Label(it, it) for it in matrix.T]
+    except TypeError:  # Cells of arrays or structs are no labels.
+        return {}
     texts = vars(variables).get("label_text")
     if isinstance(texts, np.ndarray) and texts.shape == matrix.shape:
         labels = list(map(_respelled, labels, texts.T))
@@ -146,7 +169,11 @@ def _labels_in(variables: Struct, rows: int, columns: int) -> dict[int, Label]:
     return dict(zip(positions or range(len(labels)), labels, strict=True))
 
 
-def _label_in_cells(cells: Array) -> Label:
+def _label_in(column: Array) -> Label:
+    if column.dtype.kind in "fiu":
+        holds_ids = column.dtype.kind != "f" and (abs(column) >= LEAST_ID).any()
+        return Label(column, None if holds_ids else column)
+    cells = as_cells(column, "label")
     return Label(cells, cells.astype(float) if set(map(type, cells)) == {float} else None)
 
 
@@ -164,13 +191,14 @@ def _is_spelled_otherwise(label: Label) -> bool:
     return bool((label_texts(label) != label_texts(Label(label.numbers, None))).any())
 
 
-def _only_matrix(variables: Struct, path: Path) -> str:
-    names = [name for name, value in variables.items() if _is_matrix(value)]
-    names = [name for name in names if name not in _COMPANIONS] or names
+def _only_data(variables: Struct, path: Path) -> str:
+    matrices = [name for name, value in variables.items() if _is_matrix(value)]
+    tables = [name for name, value in variables.items() if is_pandas(value, "DataFrame")]
+    names = [name for name in matrices if name not in _COMPANIONS] or tables or matrices
     if len(names) != 1:
         raise ValueError(
-            f"{path} holds {len(names)} matrices of numbers. "
-            f"Choose with --variable from: {quoted(variables)}."
+            f"{path} holds {len(names)} matrices or tables of numbers. "
+            f"Choose with --variable from: {quoted(matrices + tables or variables)}."
         )
     return names[0]
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Container, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -13,7 +13,10 @@ from matcompat._files.tables.writers.digits import number_lines
 
 # What to tell the user on standard error, once the command has succeeded.
 Notes: TypeAlias = list[str]
+_T = TypeVar("_T")
 
+# Excel keeps 15 digits of a number, and a double few more.
+LEAST_ID = 1e15
 _NUMBER_OR_GAP = re.compile(r"(?a) *(([-+]?(?!0\d)(\d+(\.\d*)?|\.\d+)([eE][-+]\d+)?|NaN) *)?")
 
 
@@ -65,6 +68,16 @@ class Samples(NamedTuple):
         return [self.names[position] for position in positions] if self.names else []
 
 
+def with_inserted(items: list[_T], others: dict[int, _T]) -> list[_T]:
+    """Put the others at their positions.
+
+    >>> with_inserted(["x", "y"], {0: "id", 3: "class"})
+    ['id', 'x', 'y', 'class']
+    """
+    rest = iter(items)
+    return [others[at] if at in others else next(rest) for at in range(len(items) + len(others))]
+
+
 def label_of_texts(texts: list[str]) -> Label:
     """Ids such as 007, 12E3 and 9007199254740993 are no numbers, nor are 1.1 and 1.10 together."""
     cells = np.array(texts, object)
@@ -73,7 +86,7 @@ def label_of_texts(texts: list[str]) -> Label:
     numbers = np.array([float(text.strip() or "nan") for text in texts])
     is_filled = ~np.isnan(numbers)
     are_distinct = len(np.unique(numbers[is_filled])) == len(set(cells[is_filled].tolist()))
-    return Label(cells, numbers if are_distinct and not (abs(numbers) >= 2**53).any() else None)
+    return Label(cells, numbers if are_distinct and not (abs(numbers) >= LEAST_ID).any() else None)
 
 
 def label_texts(label: Label) -> Array:

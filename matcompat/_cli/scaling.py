@@ -14,7 +14,7 @@ from matcompat._cli.columns import columns_for_settings, samples_to_fit
 from matcompat._cli.input_files import read_input
 from matcompat._cli.mat_variables import label_positions, names_in, variable
 from matcompat._cli.output_files import check_outputs, write_outputs
-from matcompat._cli.samples import Label, Notes, Samples, columns_text
+from matcompat._cli.samples import Label, Notes, Samples, columns_text, with_inserted
 from matcompat._errors import MatcompatWarning
 from matcompat._files.load import load
 from matcompat._process.applying import transform
@@ -62,13 +62,11 @@ def use_settings(args: Namespace, notes: Notes) -> None:
     scaling = _scaling_in(variables, args, forward)
     takes_fitted = forward or scaling.keeps_columns
     names = names_in(variables, "column_names", scaling.columns) if takes_fitted else None
-    if not (args.label_column or table.marked or (names and table.names)):
-        # A file as wide as the fitted one is taken to have its layout.
-        marked = label_positions(variables, scaling.columns, table.matrix.shape[1])
-        notes += [f"Kept {columns_text(marked, table.names)} unscaled, as in the fit."] * bool(
-            marked
-        )
-        table = table._replace(marked=marked)
+    # A file as wide as the fitted one is taken to have its layout.
+    fitted = label_positions(variables, scaling.columns, table.matrix.shape[1])
+    if fitted and not (args.label_column or table.marked or (names and table.names)):
+        notes.append(f"Kept {columns_text(fitted, table.names)} unscaled, as in the fit.")
+        table = table._replace(marked=fitted)
     positions, labels = columns_for_settings(table, names, scaling.columns, args, notes)
     result = scaling.run(table.columns(positions))
     if scaling.keeps_columns:
@@ -105,16 +103,12 @@ def _with_new_columns(
     data: Array, data_names: list[str], labels: dict[int, Label], header: list[str] | None, old: int
 ) -> Samples:
     """Keep each label in its place as far as the columns reach. A last label stays last."""
-    moved = {}
-    for rank, (position, label) in enumerate(labels.items()):
+    places = {}
+    for rank, position in enumerate(labels):
         before = position - rank
-        moved[rank + (data.shape[1] if before >= old else min(before, data.shape[1]))] = label
-    if header is None:
-        return Samples(data, moved, None)
-    names = list(data_names)
-    for new, position in zip(moved, labels, strict=True):
-        names.insert(new, header[position])
-    return Samples(data, moved, names)
+        places[position] = rank + (data.shape[1] if before >= old else min(before, data.shape[1]))
+    names = header and with_inserted(data_names, {new: header[at] for at, new in places.items()})
+    return Samples(data, {new: labels[at] for at, new in places.items()}, names)
 
 
 def _scaling_in(variables: Struct, args: Namespace, forward: bool) -> _Scaling:

@@ -110,7 +110,9 @@ def test_show(run):
         ("apply wine.data --settings fit.mat", "name it with --label-column"),
         ("zscore iris.csv --label-column 1", "nothing to scale"),
         ("zscore iris.csv -o a.mat --version 4", "no cell arrays"),
-        ("zscore wine.data --label-column class", "no header"),
+        ("zscore wine.data --label-column class", "no header.* --read NumHeaderLines 1"),
+        ("reverse fit.mat --settings fit.mat --label-column 1", "Name fewer columns"),
+        ("zscore pages.mat", "2×2×2. Reshape it to a matrix with one sample in each row"),
         ("zscore named.csv --label-column class", "named 'age', 'pay'"),
         ("apply named.csv --settings named.mat", "scale 'income', but .* are 'age', 'pay'"),
         ("zscore wine.data --release 2019z", "release"),
@@ -131,6 +133,7 @@ def test_a_failure_is_one_line_and_changes_no_file(run, tmp_path, line, message)
     Path("iris.csv").write_text("5.1,setosa\n7.0,versicolor\n")
     Path("named.csv").write_text("age,pay\n1,2\n3,4\n")
     save("named.mat", mu=[0, 0], sigma=[1, 1], column_names=["age", "income"])
+    save("pages.mat", x=np.ones((2, 2, 2)))
     Path("link.csv").hardlink_to("one.csv")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     printed = run(line, status=1)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -99,6 +100,39 @@ def test_the_variables_of_a_mat_file(run):
     assert (saved.column_names.tolist(), saved.label_names.tolist()) == ([["x", "y"]], [["class"]])
     save("a.mat", "-append", label=[[5], [6]])
     assert run("reverse a.mat --settings a.mat").out == "x,class,y\n1,5,2\n3,6,4\n"
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "int16", "float32"])
+def test_a_label_does_not_change_the_class_of_the_result(run, dtype):
+    save("a.mat", x=np.array([[0], [1], [3]], dtype), label=[[7], [8], [9]])
+    run("mapminmax a.mat --ymin 0 -o b.mat")
+    expected = np.array([[0], [1 / 3], [1]], dtype if dtype == "float32" else float)
+    assert_same(load("b.mat").mapminmax_data, expected)
+
+
+@pytest.mark.parametrize("label", [[[7, 8]], np.array([[{"a": 1}], [2]], object), "text"])
+def test_a_note_tells_of_a_label_that_does_not_fit(run, label):
+    save("a.mat", x=[[1], [3]], label=label)
+    printed = run("mapminmax a.mat")
+    assert printed.out == "-1\n1\n"
+    assert "Left out its variable 'label'" in printed.err
+
+
+def test_a_table_in_a_mat_file_keeps_its_names_and_text(run):
+    columns = {"id": [2**60 + 1, 2], "x": [1.0, 3], "kind": pd.Categorical(["a", "b"]), "y": [5, 9]}
+    save("t.mat", T=pd.DataFrame(columns, pd.to_datetime(["2021-01-31", "2021-02-01"])))
+    run("mapminmax t.mat -o fit.mat")
+    assert run("reverse fit.mat --settings fit.mat").out == (
+        "Time,id,x,kind,y\n2021-01-31,1152921504606846977,1,a,5\n2021-02-01,2,3,b,9\n"
+    )
+    save("new.mat", T=pd.DataFrame({"y": [9.0], "x": [1.0]}), other=1)
+    assert run("apply new.mat --variable T --settings fit.mat").out == "y,x\n1,-1\n"
+
+
+def test_an_id_of_16_digits_is_text_in_a_sheet(run):
+    write("a.csv", "card,x\n4111111111111111,1\n4111111111111112,3\n")
+    run("mapminmax a.csv -o a.xlsx")
+    assert sheet_cells("a.xlsx")[1:] == [["4111111111111111", -1], ["4111111111111112", 1]]
 
 
 def test_version_4_keeps_the_names(run):
