@@ -14,8 +14,14 @@ from matcompat._cli.samples import InputTable, Label, Notes, columns_text, label
 from matcompat._files.tables.reader import read_table
 from matcompat._files.tables.table import Table
 
-# Leading zeros, unlike a month's one, or more digits than a double is sure to hold.
-_ID = re.compile(r" *(0\d{2,}|\d{16,}) *")
+_ID = re.compile(
+    r"""
+        0\d{2,}                                     # Leading zeros, unlike a month's one.
+        | \d{16,}                                   # More digits than a double is sure to hold.
+        | (?=.*[A-CF-Z])(?=.*\d{3})[A-Z\d/. -]+     # A code. D and E could mark an exponent.
+    """,
+    re.VERBOSE,
+)
 _ROWS_SEARCHED_FOR_IDS = 100
 
 
@@ -79,7 +85,7 @@ def _is_numeric(table: Table) -> list[bool]:
     for _, cells in islice(table.rows(), len(top) if whole else 0):
         for at in whole:
             cell = cells[at] if at < len(cells) else ""
-            if isinstance(cell, bool) or (isinstance(cell, str) and _ID.fullmatch(cell)):
+            if isinstance(cell, bool) or (isinstance(cell, str) and _ID.fullmatch(cell.strip())):
                 is_numeric[at] = False
     return is_numeric
 

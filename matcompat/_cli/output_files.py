@@ -16,9 +16,9 @@ from matcompat._files.atomic import is_stream, overwriting
 from matcompat._files.save import save
 from matcompat._files.tables.writers.block import Block, Placement
 from matcompat._files.tables.writers.block_text import TextStyle, text_chunks
-from matcompat._files.tables.writers.destination import write_sheet, write_text
+from matcompat._files.tables.writers.destination import TEXT_SUFFIXES, write_sheet, write_text
 
-_SUFFIXES = (".mat", ".xlsx", ".csv", ".txt", ".dat", ".tsv")
+_SUFFIXES = (".mat", ".xlsx", *TEXT_SUFFIXES)
 
 
 def check_outputs(args: Namespace) -> None:

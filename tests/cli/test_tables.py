@@ -77,6 +77,18 @@ def test_ids_pass_through_by_themselves_and_months_do_not(run):
     assert run("mapminmax a.csv --read TrimNonNumeric true").out.endswith("\n-1,-1,1,-1\n")
 
 
+@pytest.mark.parametrize("code", ["PC 17599", "A/5 21171", "85123A", "C536379"])
+def test_a_code_among_whole_numbers_marks_a_column_of_ids(run, code):
+    write("a.csv", f"ticket,x\n113803,1\n{code},2\n373450,3\n")
+    assert run("mapminmax a.csv").out == f"ticket,x\n113803,-1\n{code},0\n373450,1\n"
+
+
+@pytest.mark.parametrize(("cell", "scaled"), [("Err:502", "NaN"), ("N/A", "NaN"), ("2.000E0", "0")])
+def test_an_error_or_an_exponent_is_no_code(run, cell, scaled):
+    write("a.csv", f"x,y\n1,1\n{cell},2\n3,3\n")
+    assert run("mapminmax a.csv").out == f"x,y\n-1,-1\n{scaled},0\n1,1\n"
+
+
 def test_a_file_without_a_header(run):
     iris = "5,1,Iris-setosa,2\n7,2,Iris-versicolor,4\n6,3,Iris-virginica,6\n"
     write("iris.data", iris + "\n")

@@ -29,7 +29,7 @@ _SHEET_ONLY = ("Sheet", "Range")
 _WITHOUT_EFFECT = ("UseExcel", "AutoFitWidth", "PreserveFormat")
 OPTIONS = ("FileType", "WriteMode", *_TEXT_ONLY, *_SHEET_ONLY, *_WITHOUT_EFFECT)
 
-_TEXT_SUFFIXES = (".txt", ".csv", ".dat", ".tsv")
+TEXT_SUFFIXES = (".txt", ".csv", ".dat", ".tsv")
 _SHEET_MODES = ("inplace", "overwritesheet", "append", "replacefile")
 _SHEET_NAME = re.compile(r"(?!')[^][:*?/\\\x00-\x1f\ud800-\udfff\ufffe\uffff]{1,31}(?<!')")
 _MOST_SHEETS = 1000
@@ -51,7 +51,7 @@ def write_block(function: str, block: Block, path: Path, given: Mapping[str, Any
         write_sheet(function, block, path, placement(function, given))
         return
     path = with_extension(path, ".txt")
-    if not (path.suffix.lower() in _TEXT_SUFFIXES or "FileType" in given or is_stream(path)):
+    if not (path.suffix.lower() in TEXT_SUFFIXES or "FileType" in given or is_stream(path)):
         raise ValueError(
             f"{function}: '{path.suffix}' is not an extension for text. "
             "Use .txt, .csv, .dat or .xlsx, or pass 'FileType', 'text'."

@@ -1,12 +1,10 @@
 """Numbers as text, with the digits that MATLAB writes."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from matcompat._arrays import NUMERIC_KINDS, Array, is_sparse, nan_filled
-from matcompat._files.tables.writers.block import Block
 from matcompat._files.tables.writers.decimals import FEWEST_VALUES, decimal_lines
 
 
@@ -45,9 +43,9 @@ def number_lines(matrix: Array, delimiter: str, *, exact: bool = False) -> str:
         spec = "%d"
     if matrix.dtype.kind == "f" and len(values) >= FEWEST_VALUES:
         template, values = decimal_lines(values.astype(float), width, digits)
-        text = template % tuple(_formatted(f"{spec}\n" * len(values), values).split())
+        text = template % tuple(formatted(f"{spec}\n" * len(values), values).split())
     else:
-        text = _formatted((",".join([spec] * width) + "\n") * height, values)
+        text = formatted((",".join([spec] * width) + "\n") * height, values)
     return text.replace(",", delimiter)
 
 
@@ -60,13 +58,8 @@ def number_text(value: complex, *, exact: bool) -> str:
     return number_lines(np.array([[value]]), ",", exact=exact)[:-1]
 
 
-def formatted_rows(matrix: Array, row_format: str) -> Iterator[bytes]:
-    """Apply a % format to each row, spelling NaN and Inf as MATLAB does."""
-    for [rows] in Block([matrix]).bands():
-        yield _formatted(row_format * len(rows), rows.ravel()).encode()
-
-
-def _formatted(template: str, values: Array) -> str:
+def formatted(template: str, values: Array) -> str:
+    """Apply a % format, spelling NaN and Inf as MATLAB does."""
     text = template % tuple(values.astype(float if values.dtype.kind == "f" else object).tolist())
     if template.startswith("%r"):
         text = text.replace(".0,", ",").replace(".0\n", "\n")

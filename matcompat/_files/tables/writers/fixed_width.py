@@ -1,22 +1,24 @@
 """The text that `save -ascii` writes: numbers in columns of a fixed width."""
 
 from collections.abc import Iterator, Mapping
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from matcompat._arrays import Array, size_text
 from matcompat._files.mat.chars import padded_rows, units_of_text
-from matcompat._files.tables.writers.digits import formatted_rows, numeric_array
+from matcompat._files.tables.writers.block import Block
+from matcompat._files.tables.writers.digits import formatted, numeric_array
 
 
 def ascii_chunks(variables: Mapping[str, Any], *, double: bool, tabs: bool) -> Iterator[bytes]:
     """Return the text of `save -ascii` in pieces. Bad values are refused before the first."""
     matrices = [_real_matrix(name, value) for name, value in variables.items()]
     value_format = ("%25.16e" if double else "%16.7e") + ("\t" if tabs else "")
-    return chain.from_iterable(
-        formatted_rows(matrix, value_format * matrix.shape[1] + "\n") for matrix in matrices
+    return (
+        formatted((value_format * rows.shape[1] + "\n") * len(rows), rows.ravel()).encode()
+        for matrix in matrices
+        for [rows] in Block([matrix]).bands()
     )
 
 

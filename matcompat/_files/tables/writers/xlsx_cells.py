@@ -7,7 +7,6 @@ import math
 import re
 from collections.abc import Iterator
 from itertools import chain
-from typing import NamedTuple
 
 import numpy as np
 from openpyxl.utils.datetime import to_excel
@@ -26,19 +25,12 @@ _MOST_CHARACTERS = 32_767
 # XML has no control characters. Excel spells them as _x001B_, so such text needs escaping too.
 _ESCAPED = re.compile("[\0-\b\v-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
-
-class _TimeFormat(NamedTuple):
-    """One of Excel's built-in formats, which follow the reader's locale."""
-
-    number: int
-    kind: str
-
-
-_TIME_FORMATS: dict[type, _TimeFormat] = {
-    datetime.datetime: _TimeFormat(22, "date"),
-    datetime.date: _TimeFormat(14, "date"),
-    datetime.time: _TimeFormat(21, "date"),
-    datetime.timedelta: _TimeFormat(46, "duration"),
+# The number and the kind of Excel's built-in formats, which follow the reader's locale.
+_TIME_FORMATS = {
+    datetime.datetime: (22, "date"),
+    datetime.date: (14, "date"),
+    datetime.time: (21, "date"),
+    datetime.timedelta: (46, "duration"),
 }
 
 
