@@ -19,7 +19,7 @@ from matcompat._stats.std import std
 from matcompat._stats.zscore import zscore
 from matcompat._struct import Struct
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 if typing.TYPE_CHECKING:
     from matcompat._files.importdata import importdata

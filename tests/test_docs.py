@@ -10,12 +10,14 @@ import shlex
 import shutil
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 
+from matcompat._process.process import PROCESSES
 from tests.support import ROOT, WINE
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|pycon|console)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 COMMAND = re.compile(r"^\$ matcompat (.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -55,13 +57,20 @@ def test_examples_run(page, tmp_path, monkeypatch):
     shutil.copy(WINE, tmp_path)
     monkeypatch.chdir(tmp_path)
     variables = {"__name__": "example"}
-    for language, code in blocks(page):
-        {"python": run_python, "pycon": run_pycon, "console": run_console}[language](
-            code, variables
-        )
+    runners = {"python": run_python, "pycon": run_pycon, "console": run_console}
+    with mock.patch.dict(PROCESSES):  # The architecture page adds a function.
+        for language, code in blocks(page):
+            runners[language](code, variables)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    for file, anchor in links:
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings
+            ]

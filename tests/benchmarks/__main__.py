@@ -5,7 +5,6 @@ import platform
 import statistics
 import tempfile
 import warnings
-from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
@@ -19,7 +18,10 @@ from tests.benchmarks import (
     interfaces,
     mat_files,
     networks,
+    numbers,
     text_files,
+    training,
+    writers,
 )
 from tests.benchmarks.timing import measure
 
@@ -40,10 +42,9 @@ GROUPS = {
     "text": text_files.cases,
     "growth": growth.cases,
     "display": lambda folder: display.cases(),
-    **{
-        name: lambda folder, name=name: import_module(f"tests.benchmarks.{name}").cases(folder)
-        for name in ("writers", "numbers", "training")
-    },
+    "writers": writers.cases,
+    "numbers": numbers.cases,
+    "training": training.cases,
 }
 HEADER = ["Work", "Data", "Time", "Fastest peer", "Speed-up", "Of floor", "MB beyond result"]
 
