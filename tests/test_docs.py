@@ -14,7 +14,7 @@ from unittest import mock
 
 import pytest
 
-from matcompat._process.process import PROCESSES
+from matcompat._process.definition import PROCESSES
 from tests.support import ROOT, WINE
 
 PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").glob("*.md"))]
