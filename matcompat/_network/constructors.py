@@ -12,9 +12,16 @@ from matcompat._arrays import DOUBLE, size_text
 from matcompat._calling.arguments import is_default
 from matcompat._calling.numbers import as_numbers, brief
 from matcompat._network.configure import fit_to_examples
-from matcompat._network.edits import choose, function_name, items_of, layer_size, set_steps
+from matcompat._network.edits import (
+    choose,
+    function_name,
+    items_of,
+    layer_size,
+    set_steps,
+    transfer_name,
+)
 from matcompat._network.examples import read_examples, refuse_samples_in_rows
-from matcompat._network.functions import TRANSFER_FUNCTIONS, look_up
+from matcompat._network.functions import look_up
 from matcompat._network.layout import empty, new_fields, new_layer, places, resize
 from matcompat._network.network import Network, network_of
 from matcompat._network.ports import fit_port
@@ -130,9 +137,9 @@ def patternnet(
     'softmax'
     """
     plots = ("ploterrhist", "plotconfusion", "plotroc")
-    train_fcn = train_fcn or "trainscg"
+    train_fcn = _or(train_fcn, "trainscg")
     net = _unconfigured("patternnet", "Pattern Recognition", hidden_sizes, train_fcn, plots)
-    choose("patternnet", net, "perform", perform_fcn or "crossentropy")
+    choose("patternnet", net, "perform", _or(perform_fcn, "crossentropy"))
     net.layers[-1, 0].transferFcn = "softmax"
     net.outputs[0, -1].processParams[0, -1].ymin = 0
     rand(1, _DRAWS_OF_PATTERNNET)
@@ -196,8 +203,8 @@ def newff(p: ArrayLike, *args: Any) -> Network:
 
 
 def _is_old_form(p: Any, second: Any, third: Any = None) -> bool:
-    if not is_default(third):
-        return all(isinstance(name, str) for name in items_of(third))
+    if items := items_of(third):
+        return all(isinstance(name, str) for name in items)
     rows, columns = read_samples("newff", "the second argument", second).values.shape
     samples = read_samples("newff", "p", p).values.shape[1]
     return bool(rows == 1 and (samples == 2 or samples != columns))
@@ -250,12 +257,11 @@ def _newff_fields(
             "Pass one transfer function for each layer."
         )
     for layer, name in zip(layers, names, strict=False):
-        layer.transferFcn = function_name("newff", "an item of TF", name)
-        look_up("newff", "an item of TF", layer.transferFcn, TRANSFER_FUNCTIONS)
+        layer.transferFcn = transfer_name("newff", "an item of TF", name)
     net = new_fields("Custom", layers, (*_PLOTS, "plotregression"))
-    choose("newff", net, "train", "trainlm" if is_default(train_fcn) else train_fcn)
-    choose("newff", net, "perform", "mse" if is_default(perform_fcn) else perform_fcn)
-    learn_fcn = "learngdm" if is_default(learn_fcn) else function_name("newff", "BLF", learn_fcn)
+    choose("newff", net, "train", _or(train_fcn, "trainlm"))
+    choose("newff", net, "perform", _or(perform_fcn, "mse"))
+    learn_fcn = function_name("newff", "BLF", _or(learn_fcn, "learngdm"))
     parameters = look_up("newff", "BLF", learn_fcn, _LEARNING_PARAMETERS)
     for place in places(net):
         place.about.learnFcn, place.about.learnParam = learn_fcn, Struct(parameters)
@@ -267,13 +273,18 @@ def _unconfigured(
 ) -> Struct:
     sizes = _sizes(function, 10 if hidden_sizes is None else hidden_sizes)
     net = new_fields(name, _layers(sizes, ""), (*_PLOTS, *plots))
-    choose(function, net, "train", train_fcn or "trainlm")
+    choose(function, net, "train", _or(train_fcn, "trainlm"))
     choose(function, net, "perform", "mse")
     choose(function, net, "divide", "dividerand")
     for port in (net.inputs[0, 0], net.outputs[0, -1]):
         set_steps(function, "processFcns", port, _STEPS)
         fit_port(function, port, empty())
     return net
+
+
+def _or(name: Any, default: str) -> Any:
+    is_given = name != "" if isinstance(name, str) else not is_default(name)
+    return name if is_given else default
 
 
 def _sizes(function: str, value: Any) -> list[int]:

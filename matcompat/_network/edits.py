@@ -1,6 +1,7 @@
 """What an assignment to a part of a network checks, and what else it changes."""
 
 import difflib
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeAlias
 
@@ -10,7 +11,7 @@ from matcompat._arrays import DOUBLE, Array, size_text
 from matcompat._calling.arguments import is_default, quoted
 from matcompat._calling.numbers import as_numbers, as_whole_number, brief, require_real
 from matcompat._errors import warn
-from matcompat._network.functions import look_up
+from matcompat._network.functions import TRANSFER_FUNCTIONS, look_up
 from matcompat._network.layout import (
     WEIGHT_CELLS,
     Place,
@@ -38,6 +39,7 @@ _TABLES: dict[str, Mapping[str, Any]] = {
     "divide": DIVISIONS,
     "perform": PERFORMANCES,
 }
+_DERIVED = re.compile("num.*|size|range|processed(Size|Range)|example(Input|Output)")
 _NAME = "network"
 _MOST_NEURONS = 20_000
 
@@ -83,6 +85,12 @@ def function_name(function: str, path: str, value: Any) -> str:
     return value.lower()
 
 
+def transfer_name(function: str, path: str, value: Any) -> str:
+    name = function_name(function, path, value)
+    look_up(function, path, name, TRANSFER_FUNCTIONS)
+    return name
+
+
 def layer_size(function: str, path: str, value: Any) -> int:
     size = as_whole_number(function, path, value, least=1)
     if size > _MOST_NEURONS:
@@ -97,7 +105,9 @@ def items_of(value: Any) -> list[Any]:
             f"{brief(value)} is a Python set, which has no order. Write a cell of names with "
             "square brackets, as in ['tansig', 'purelin']."
         )
-    return [] if is_default(value) else np.array(value, object).ravel().tolist()
+    # MATLAB's empty cell {} is an empty dict in Python.
+    is_empty = is_default(value) or (isinstance(value, dict) and not value)
+    return [] if is_empty else np.array(value, object).ravel().tolist()
 
 
 def assign(net: Struct, path: Path, owner: Any, value: Any) -> None:
@@ -109,15 +119,17 @@ def assign(net: Struct, path: Path, owner: Any, value: Any) -> None:
     match path:
         case ["trainParam" | "divideParam" | "performParam" as field, _]:
             _set_parameter(net, field, owner, key, value)
+            if not isinstance(net[field], Struct):
+                net[field] = owner  # Version 6 has [] where there are no parameters.
         case [*_, str()] if key not in owner:
             raise AttributeError(no_such_field(path[:-1], key, owner))
         case ["trainFcn" | "divideFcn" | "performFcn"]:
             choose(_NAME, net, key.removesuffix("Fcn"), value)
         case ["trainParam" | "divideParam" | "performParam"]:
-            if not isinstance(value, Mapping):
+            if not (isinstance(value, Mapping) or is_default(value)):
                 raise TypeError(f"{_NAME}: {text} must be a struct, got {brief(value)}.")
             parameters = copied(Struct(_defaults(net, key)))
-            for name, item in unwrapped(value).items():
+            for name, item in ({} if is_default(value) else unwrapped(value)).items():
                 _set_parameter(net, key, parameters, name, item)
             net[key] = parameters
         case ["IW" | "LW" | "b" as cell, index]:
@@ -131,27 +143,23 @@ def assign(net: Struct, path: Path, owner: Any, value: Any) -> None:
             owner.size = owner.dimensions = layer_size(_NAME, text, value)
             resize(net)
         case ["layers", _, "transferFcn"]:
-            owner[key] = function_name(_NAME, text, value)
+            owner[key] = transfer_name(_NAME, text, value)
             resize(net)
+        case [*_, "initFcn" | "learnFcn" | "netInputFcn" | "weightFcn"] if isinstance(value, str):
+            owner[key] = value.lower()
         case ["biasConnect" | "inputConnect" | "layerConnect" | "outputConnect"]:
             net[key] = _matrix(text, value, np.atleast_2d(net[key]).shape).astype(bool)
             resize(net)
         case ["plotFcns"]:
             names = items_of(value)
             net.plotFcns, net.plotParams = row_cell(names), plot_parameters(names)
-        case [*_, str()] if _is_derived(path):
+        case [str()] | [_, _, str()] if _DERIVED.fullmatch(key):
             raise AttributeError(
                 f"{_NAME}: {text} follows from the layers and the data, and cannot be set. "
                 "Give the layer sizes to the constructor, and the data to configure or train."
             )
         case _:
             owner[key] = copied(value)
-
-
-def _is_derived(path: Path) -> bool:
-    is_count = len(path) == 1 and path[0].startswith("num")
-    is_size = len(path) == 3 and path[2] in ("size", "range", "processedSize", "processedRange")
-    return is_count or is_size
 
 
 def _defaults(net: Struct, field: str) -> Mapping[str, Any]:

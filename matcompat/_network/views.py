@@ -4,6 +4,7 @@ A network stores plain Structs and arrays. Reading one of them as an attribute g
 which knows its place in the network and hands assignments to `edits.assign`.
 """
 
+import re
 from collections.abc import Iterator
 from numbers import Real
 from typing import Any, Self
@@ -13,11 +14,14 @@ import numpy as np
 from matcompat._arrays import size_text
 from matcompat._network.edits import Path, assign, no_such_field, path_text, spelling_among
 from matcompat._network.layout import copied, is_complete, resize
-from matcompat._network.training.parameters import unwrapped
+from matcompat._network.training.parameters import parameters_of, unwrapped
 from matcompat._struct import Struct
 
 _FROM_ZERO = "Python counts from 0: MATLAB's {1} is [0]."
 _NEVER_FIELDS = ("keys", "items", "matlab_class")
+_PARTLY_EMPTY_CELLS = ("outputs", "biases", "inputWeights", "layerWeights")
+_PARAMETERS = (("trainParam",), ("divideParam",), ("performParam",))
+_COUNT = re.compile("num.*|size|processedSize|dimensions")
 
 
 class AnyCaseStruct(Struct):
@@ -95,6 +99,10 @@ class _ArrayView(np.ndarray[Any, np.dtype[Any]]):
 class Connections(_ArrayView):
     """A view of flags such as `layerConnect`. Setting one adds or removes its weights."""
 
+    def __array_finalize__(self, source: Any) -> None:
+        # A row is a view too, so that flags[1][0] = 1 works as flags[1, 0] = 1 does.
+        self._net = None if self.base is None else getattr(source, "_net", None)
+
     def __setitem__(self, index: Any, value: Any) -> None:
         np.asarray(self)[index] = value
         if self._net is not None and is_complete(self._net):
@@ -123,8 +131,11 @@ class Cell(_ArrayView):
 
     def __setitem__(self, index: Any, value: Any) -> None:
         position = self._position(index)
-        if position is None or self._net is None or self._path is None:
+        if self._net is None or self._path is None:
             np.asarray(self)[position or index] = value
+        elif position is None:
+            text = path_text(self._path)
+            raise IndexError(f"{text} is a cell. Set one item at a time, as in {text}[0] = ....")
         else:
             assign(self._net, (*self._path, position), np.asarray(self), _plain(value))
 
@@ -134,7 +145,7 @@ class Cell(_ArrayView):
     def _position(self, index: Any) -> tuple[int, int] | None:
         """Return the row and column of the one item that `index` picks, if it picks one."""
         numbers = index if isinstance(index, tuple) else (index,)
-        # Counts such as net.numLayers are doubles.
+        # Counts that come from a MAT-file are doubles.
         if self._path is None or not all(isinstance(at, Real) and at % 1 == 0 for at in numbers):
             return None
         numbers = tuple(map(int, numbers))
@@ -159,18 +170,16 @@ def _key(fields: dict[str, Any], name: str) -> str:
 def _view(net: Struct, path: Path, value: Any) -> Any:
     if path[-1] == "userdata":
         return value
+    # Counts are saved as doubles, which range and reshape refuse.
+    if isinstance(value, float) and value.is_integer() and _COUNT.fullmatch(str(path[-1])):
+        return int(value)
     # The empty item of a cell such as net.outputs gets a view too, for the sake of its error.
-    is_subobject = len(path) == 2 and path[0] in (
-        "outputs",
-        "biases",
-        "inputWeights",
-        "layerWeights",
-    )
+    is_subobject = len(path) == 2 and path[0] in _PARTLY_EMPTY_CELLS
     if type(value) is np.ndarray and value.ndim == 2 and (value.dtype.kind == "O" or is_subobject):
         return Cell.of(value, net, path)
     if type(value) is np.ndarray and len(path) == 1 and path[0].endswith("Connect"):
         return Connections.of(value, net, path)
-    value = unwrapped(value)
+    value = parameters_of(net, path[0]) if path in _PARAMETERS else unwrapped(value)
     if not isinstance(value, Struct) or value.matlab_class != "struct":
         return value
     view = Subobject.of_class("struct", vars(value))

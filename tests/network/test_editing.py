@@ -78,6 +78,9 @@ def test_whole_cells_of_weights():
         ("net.inputs[0].size = 3", AttributeError, "cannot be set"),
         ("net.inputs[0].processFcns = ['mapmin']", ValueError, "'mapmin'"),
         ("net.biasConnect = [1, 1, 1]", ValueError, "must be 2×1"),
+        ("net.layers[0].transferFcn = 'relu'", ValueError, "'relu'.*'poslin'"),
+        ("net.b[:, 0] = [np.ones(4), np.ones(1)]", IndexError, "one item at a time"),
+        ("net.input.exampleInput = np.ones((2, 5))", AttributeError, "cannot be set"),
         ("net.trainParam = 5", TypeError, "must be a struct"),
     ],
 )
@@ -212,6 +215,38 @@ def test_initwb_uses_the_function_of_each_weight():
     rng(2)
     assert_same(drawn.IW[0], rands(3, 2))
     assert (drawn.b[0].any(), drawn.LW[1].tolist()) == (False, net.LW[1].tolist())
+
+
+def test_a_connection_is_set_through_its_row_too():
+    net = small()
+    net.inputConnect[1][0] = 1
+    net.layerConnect.copy()[1][0] = 0
+    assert (net.IW[1].tolist(), net.numWeightElements) == ([[0, 0]], 15)
+
+
+def test_counts_serve_as_sizes_and_stay_doubles_inside():
+    net = small()
+    genes = np.arange(net.numWeightElements)
+    net.iw[0, 0] = genes[:6].reshape(net.layers[0].size, net.inputs[0].size, order="F")
+    assert [net.layers[i].size for i in range(net.numLayers)] == [3, 1]
+    assert net.IW[0].tolist() == [[0, 3], [1, 4], [2, 5]]
+    assert outline(net)["net.numLayers"][0] == "float64"
+
+
+def test_empty_braces_and_brackets_and_names_in_capitals():
+    net = newff(X, T, 3, {}, "", [], "MSE")
+    net.input.processFcns, net.divideParam, net.layers[0].initFcn = {}, [], "INITNW"
+    assert (net.input.processFcns.size, net.divideParam.valRatio) == (0, 0.15)
+    assert init(net).layers[0].transferFcn == "tansig"
+    assert newff([[0, 1]], [3, 1], {}, "traingd").trainFcn == "traingd"
+    assert patternnet(3, np.empty((0, 0)), []).trainFcn == "trainscg"
+
+
+def test_parameters_can_be_set_where_version_6_saved_none():
+    net = small()
+    vars(net)["trainParam"] = np.empty((0, 0))
+    net.trainParam.epochs = 2
+    assert train(net, X, T, nargout=2)[1].num_epochs == 2
 
 
 def test_userdata_is_free():

@@ -210,7 +210,6 @@ def pickled(value):
         ("net.divideFcn = 'divideind'; net.divideParam.trainInd = t > 0", "sample numbers"),
         ("net.divideMode = 'value'", "divideMode"),
         ("net.layers[0].transferFcn = 'hardlim'", "no slope"),
-        ("net.layers[0].transferFcn = 'sigmoid'", "'sigmoid'"),
         ("net.inputWeights[0].weightFcn = 'dist'", "'dotprod'"),
         ("net.inputWeights[0].delays = [1, 2]", "delays"),
         ("net.layerConnect = [[0, 1], [1, 0]]", "feedback"),
@@ -276,6 +275,11 @@ def test_silence(monkeypatch):
 def test_showcommandline_prints_every_show_epochs(monkeypatch):
     lines = printed(monkeypatch, io.StringIO(), 0, showCommandLine=1, show=12).splitlines()
     assert [each.split()[2] for each in lines] == ["0/30,", "12/30,", "24/30,", "30/30,"]
+
+
+@pytest.mark.parametrize("show", [0, np.nan])
+def test_show_can_ask_for_the_last_line_only(monkeypatch, show):
+    assert printed(monkeypatch, io.StringIO(), 0, showCommandLine=1, show=show).count("\n") == 1
 
 
 def test_ctrl_c_leaves_the_network_as_it_was(monkeypatch):

@@ -14,8 +14,6 @@ _LIMITS: dict[str, tuple[Callable[[float], bool], str]] = {
     "finite and above 1": (lambda value: 1 < value < math.inf, "mu_inc"),
     "1 or more": (lambda value: value >= 1, "lr_inc max_perf_inc"),
     "from 0 to 1": (lambda value: 0 <= value <= 1, "mu_dec lr_dec mc regularization"),
-    # Scripts set it to NaN or Inf for no output.
-    "above 0": (lambda value: not value <= 0, "show"),
 }
 
 

@@ -28,7 +28,8 @@ class Progress:
 
     def show(self, state: Mapping[str, float], stop: str) -> None:
         if self._parameters["showCommandLine"]:
-            if stop or state["epoch"] % self._parameters["show"] == 0:
+            every = self._parameters["show"]  # Scripts set it to NaN or 0 for no lines.
+            if stop or (every > 0 and state["epoch"] % every == 0):
                 print(self._line(state, stop), flush=True)
         elif self._is_watched and (state["time"] >= self._next_update or (stop and self._width)):
             line = self._line(state, stop).ljust(self._width)
