@@ -175,6 +175,8 @@ def _class_of_container(value: Any) -> str:
     if is_categorical(value):
         return "categorical"
     dtype = getattr(value, "dtype", None)
+    if is_pandas(value, "Series", "Index"):
+        dtype = value.dtype.base if value.dtype.kind == "M" else _filled(column_values(value)).dtype
     dtype = getattr(dtype, "numpy_dtype", dtype)  # pandas' nullable numbers
     return _class_of_elements(dtype) if isinstance(dtype, np.dtype) else type(value).__name__
 

@@ -7,6 +7,7 @@ from collections import namedtuple
 from pathlib import PurePosixPath
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse
 from hypothesis import given
@@ -308,3 +309,16 @@ def test_values_that_hold_themselves():
 
 def test_text_is_measured_in_utf16_units():
     assert size_and_class("a😀") == ((1, 3), "char")
+
+
+@pytest.mark.parametrize(
+    ("column", "summary"),
+    [
+        (pd.Series(["a", "b"]), "{1×2 cell}"),
+        (pd.Series([1, None], dtype="Int64"), "[1×2 double]"),
+        (pd.Series([1, 2], dtype="Int64"), "[1×2 int64]"),
+        (pd.Series(pd.date_range("2020", periods=2, tz="UTC")), "[1×2 datetime]"),
+    ],
+)
+def test_a_series_has_the_class_that_save_gives_it(column, summary):
+    assert repr(Struct(v=column)).endswith(f"v: {summary}")
