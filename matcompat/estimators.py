@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from matcompat._arrays import Array, float_dtype, is_masked, is_pandas, size_text
 from matcompat._calling.arguments import quoted
-from matcompat._calling.containers import as_data
+from matcompat._calling.containers import as_data, holds_series
 from matcompat._calling.labels import Labels, positions_of
 from matcompat._engine.slices import measure_slices
 from matcompat._errors import require
@@ -49,8 +49,13 @@ class _Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             check_is_fitted(self)
 
     def _samples(self, X: Any) -> Array:
-        # check_array would drop a mask, compute a Dask array, and not name a text column.
-        if is_masked(X) or is_pandas(X, "DataFrame", "Series") or hasattr(X, "__dask_graph__"):
+        # check_array would drop a mask or labels, compute a Dask array, and not name a text column.
+        if type(X) is not np.ndarray and (
+            is_masked(X)
+            or is_pandas(X, "DataFrame", "Series")
+            or holds_series(X)
+            or hasattr(X, "__dask_graph__")
+        ):
             data = as_data(type(self).__name__, "X", X, lazy=False)
             X = data.values if data.ndim > 1 else data.values[0]
         is_clean = type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind in "fiub"
@@ -59,16 +64,16 @@ class _Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def _checked(self, X: Any, *, fitting: bool) -> Array:
         is_plain = type(X) is np.ndarray and not hasattr(self, "feature_names_in_")
-        if fitting:
-            self._labels = list(X.columns) if is_pandas(X, "DataFrame") else None
-        else:
+        if not fitting:
             self._require_fitted()
         samples = self._samples(X)
         # On a small array, scikit-learn's checks take longer than the scaling.
         if not (is_plain and samples.shape[1] == getattr(self, "n_features_in_", None)):
             named = X if hasattr(X, "columns") else samples
             validate_data(self, named, reset=fitting, skip_check_array=True)
-        if not fitting and not hasattr(self, "feature_names_in_"):
+        if fitting:
+            self._labels = list(X.columns) if is_pandas(X, "DataFrame") else None
+        elif not hasattr(self, "feature_names_in_"):
             self._require_fitted_order(X)  # scikit-learn checks only labels that are text.
         return samples
 
@@ -81,7 +86,9 @@ class _Scaler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
                 f"X has {samples.shape[1]} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input."
             )
-        self._require_fitted_order(X)
+        # With set_output, `transform` itself calls columns without a name x0, x1, and so on.
+        if is_pandas(X, "DataFrame") and list(X.columns) != list(self.get_feature_names_out()):
+            self._require_fitted_order(X)
         return samples
 
     def _require_fitted_order(self, X: Any) -> None:
@@ -227,9 +234,8 @@ class ZScore(_Scaler):
         """Return a fitted transformer from the mu and sigma that MATLAB's zscore, or ours, gave."""
         centers = as_data("ZScore", "mu", mu, lazy=False)
         scales = as_data("ZScore", "sigma", sigma, lazy=False)
-        for axis, labels in enumerate(centers.labels):
-            if centers.values.shape[axis] > 1:
-                scales = scales.ordered_as("ZScore", "sigma", axis, labels, "mu")
+        labels, axis = centers.labels[len(centers.values) == 1], int(len(scales.values) == 1)
+        scales = scales.ordered_as("ZScore", "sigma", axis, labels, "mu")
         mu, sigma = (np.atleast_1d(each.values.squeeze()) for each in (centers, scales))
         if mu.ndim > 1 or mu.shape != sigma.shape:
             raise ValueError(
@@ -240,7 +246,7 @@ class ZScore(_Scaler):
             raise ValueError("ZScore: mu must be real, and sigma 0 or more. Pass mu first.")
         scaler = cls()
         scaler.mu_, scaler.sigma_ = (each.astype(float_dtype(each.dtype)) for each in (mu, sigma))
-        scaler._expect(len(mu), centers.labels[len(centers.values) == 1])
+        scaler._expect(len(mu), scales.labels[axis] if labels is None else labels)
         return scaler
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:

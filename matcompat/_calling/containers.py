@@ -1,5 +1,6 @@
 """Take an array out of the caller's container, and put results back into the same kind."""
 
+import sys
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -105,14 +106,26 @@ def as_data(function: str, name: str, value: Any, *, lazy: bool = True) -> Data:
 
 def _rows_in_one_order(function: str, name: str, rows: Any) -> Any:
     """Match a list of Series by their labels, which NumPy would ignore."""
-    if not isinstance(rows, list | tuple) or not rows or not is_pandas(rows[0], "Series"):
+    if not holds_series(rows):
         return rows
+    labels = next(row.index for row in rows if is_pandas(row, "Series"))
     return [
         as_data(function, name, row, lazy=False)
-        .ordered_as(function, f"a row of {name}", 1, rows[0].index, "the first row")
+        .ordered_as(function, f"a row of {name}", 1, labels, "the first Series")
         .values[0]
+        if is_pandas(row, "Series")
+        else row
         for row in rows
     ]
+
+
+def holds_series(rows: Any) -> bool:
+    if not isinstance(rows, list | tuple) or not rows or isinstance(rows[0], float | int):
+        return False
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and any(
+        issubclass(each, pandas.Series) for each in {*map(type, rows)}
+    )
 
 
 def _checked_dask_array(function: str, name: str, value: Any) -> Any:

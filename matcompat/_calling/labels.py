@@ -23,6 +23,9 @@ def positions_of(
     wanted = wanted if isinstance(wanted, pd.Index) else pd.Index(wanted)
     if given.equals(wanted) or _is_unlabelled(given, wanted) or _is_unlabelled(wanted, given):
         return None
+    if given.dtype != wanted.dtype or given.nlevels + wanted.nlevels > 2:
+        # Compare them as plain values, or pandas would find 0.5 in the interval (0, 1].
+        given, wanted = (each.to_flat_index().astype(object) for each in (given, wanted))
     if len(given) == len(wanted) and given.is_unique and wanted.is_unique:
         positions: Array = given.get_indexer(wanted)
         if positions.min() >= 0:
@@ -33,11 +36,17 @@ def positions_of(
     )
 
 
+def has_numbers(labels: Any) -> bool:
+    """Tell whether any label is a number, which could be mistaken for a position."""
+    kind = getattr(labels, "categories", labels).inferred_type
+    return "integer" in kind or kind == "floating"
+
+
 def _is_unlabelled(labels: Any, other: Any) -> bool:
     """pandas numbers what has no labels. Beside other numbers, those numbers are labels too."""
     import pandas as pd
 
-    return other.dtype.kind not in "iu" and bool(labels.equals(pd.RangeIndex(len(labels))))
+    return bool(labels.equals(pd.RangeIndex(len(labels)))) and not has_numbers(other)
 
 
 def _difference(wanted: Any, given: Any) -> str:

@@ -67,6 +67,14 @@ def as_whole_number(function: str, name: str, value: Any, least: int | None = No
     return int(value)
 
 
+def as_logical(function: str, name: str, value: Any) -> bool:
+    """Read an option that is true or false, which MATLAB also writes as 1 or 0, 'on' or 'off'."""
+    flag = {"on": 1, "off": 0}.get(value.lower(), -1) if isinstance(value, str) else value
+    if as_real_number(function, name, flag) not in (0, 1):
+        raise ValueError(f"{function}: {name} must be True or False, got {brief(value)}.")
+    return bool(np.any(flag))
+
+
 def require_real(function: str, name: str, values: Array) -> None:
     if values.dtype.kind == "c":
         raise TypeError(

@@ -12,10 +12,11 @@ from matcompat._engine.on_dask import is_dask, wrap
 def as_operand(function: str, name: str, value: Any, data: Data, per_row: bool = False) -> Any:
     """Return `value` as a float array that broadcasts to the data, as MATLAB aligns it.
 
-    A 1-D value is a row, or with `per_row` a column.
+    A 1-D value is a row. With `per_row` it is a column, unless it is meant for one row of data.
     """
     operand = as_data(function, name, value, lazy=is_dask(data.values))
-    if per_row and operand.ndim == 1:
+    is_for_one_row = data.ndim < 2 or (len(data.values) == 1 and operand.values.size > 1)
+    if per_row and operand.ndim == 1 and not is_for_one_row:
         array = _lined_up(function, name, operand, data, turned=True).T
     else:
         array = _lined_up(function, name, operand, data)
@@ -59,10 +60,16 @@ def as_weights(function: str, value: Any, data: Data, dim: Any, axes: Axes, whol
 
 def _lined_up(function: str, name: str, operand: Data, data: Data, turned: bool = False) -> Array:
     """Return the operand's values in the order of the data's labels, or of its transpose's."""
-    for axis, labels in enumerate(data.labels[::-1] if turned else data.labels):
+    owner = "the other arguments" if type(data) is Data else "the data"
+    known = list(data.labels[::-1] if turned else data.labels)
+    for axis, labels in enumerate(known):
         # The one label across a vector only names it, as "mean" does in a frame's describe().
         names_a_vector = operand.values.shape[axis] == 1 and (axis == 0 or operand.values.size > 1)
         is_same_size = labels is not None and len(labels) == operand.values.shape[axis]
         if is_same_size or not names_a_vector:
-            operand = operand.ordered_as(function, name, axis, labels, "the data")
+            operand = operand.ordered_as(function, name, axis, labels, owner)
+        if labels is None and operand.values.shape[axis] > 1:
+            # Data without labels takes the first that it meets, so that later operands agree.
+            known[axis] = operand.labels[axis]
+    data.labels = (known[turned], known[not turned])
     return operand.values

@@ -3,15 +3,20 @@
 import dis
 import sys
 from collections import ChainMap
+from itertools import takewhile
 from types import BuiltinFunctionType, FrameType, ModuleType
 from typing import Any, NoReturn, SupportsIndex
 
+import numpy as np
+
 NOT_AN_ARRAY = (
-    "This is the pair (y, ps) that a process function returns, not an array. Unpack it, as in "
-    "`y, ps = mapminmax(x)`, or ask for y alone: `y = mapminmax(x, nargout=1)`."
+    "These are all the outputs of a call, such as the pair (y, ps), not an array. Unpack them, as "
+    "in `y, ps = mapminmax(x)`, or ask for the first alone: `y = mapminmax(x, nargout=1)`."
 )
 
-_PADDING = {dis.opmap["CACHE"], dis.opmap["EXTENDED_ARG"]}
+_NUMBER = (int, float, np.integer)
+_JUMP = dis.opmap["JUMP_FORWARD"]  # out of a branch of `... if ... else ...`
+_PASSING_ON = {dis.opmap["CACHE"], dis.EXTENDED_ARG, _JUMP}
 _UNPACKING = {dis.opmap["UNPACK_SEQUENCE"], dis.opmap["UNPACK_EX"]}
 
 
@@ -28,29 +33,34 @@ def output_count(function: str, nargout: Any, default: int, most: int) -> int:
                 f"one, and its rows would be unpacked. Write {function}(..., nargout={names})."
             )
         return default
-    if not isinstance(nargout, int) or not 1 <= nargout <= most:
+    if not isinstance(nargout, _NUMBER) or not 1 <= nargout <= most or nargout % 1:
         allowed = "1" if most == 1 else f"from 1 to {most}"
         raise ValueError(f"{function}: nargout must be {allowed} for this call, got {nargout!r}.")
-    return nargout
+    return int(nargout)
 
 
 def _unpacked_names(caller: FrameType) -> int:
     """Count the names that our result is unpacked into at once, or return 0."""
     code, following = caller.f_code.co_code, caller.f_lasti + 2
-    while following < len(code) and code[following] in _PADDING:
+    while following < len(code) and code[following] in _PASSING_ON:
+        if code[following] == _JUMP:
+            following += 2 * _argument(code, following)
         following += 2
     if following >= len(code) or code[following] not in _UNPACKING:
         return 0
-    *before, call, unpack = (
-        step
-        for step in dis.get_instructions(caller.f_code)
-        if step.offset <= following and step.opcode not in _PADDING
-    )
+    steps = dis.get_instructions(caller.f_code)
+    *before, call = takewhile(lambda step: step.offset <= caller.f_lasti, steps)
     # In `a, b = list(map(zscore, pair))`, the result that is unpacked is not ours.
     if not call.opname.startswith("CALL") or _calls_a_builtin(caller, before, call):
         return 0
-    count = unpack.arg or 0
-    return count if unpack.opname == "UNPACK_SEQUENCE" else sum(divmod(count, 256)) + 1
+    count = _argument(code, following)
+    has_star = dis.opname[code[following]] == "UNPACK_EX"
+    return sum(divmod(count, 256)) + 1 if has_star else count
+
+
+def _argument(code: bytes, offset: int) -> int:
+    is_long = code[offset - 2] == dis.EXTENDED_ARG
+    return code[offset + 1] + (_argument(code, offset - 2) << 8 if is_long else 0)
 
 
 def _calls_a_builtin(
@@ -68,13 +78,16 @@ def _calls_a_builtin(
         if start(step) == start(call) and (is_name or step.opname.startswith("CALL")):
             names = vars(called) if isinstance(called, ModuleType) else scope
             called = names.get(step.argval) if is_name else None
-    return isinstance(called, type | BuiltinFunctionType)
+    return isinstance(called, type | BuiltinFunctionType | np.ufunc)
 
 
-class Pair(tuple[Any, Any]):
-    """(y, ps). MATLAB's `y = mapminmax(x)` binds all of it here, so use as an array says so."""
+class Outputs(tuple[Any, ...]):
+    """MATLAB's `y = mapminmax(x)` binds all outputs here, so their use as an array says so."""
 
     __slots__ = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (list(self),)  # A pickle names nothing private.
 
     def __getattr__(self, name: str) -> NoReturn:
         raise AttributeError(f"There is no '{name}'. {NOT_AN_ARRAY}")
@@ -91,3 +104,6 @@ class Pair(tuple[Any, Any]):
     __add__ = __sub__ = __mul__ = __truediv__ = __matmul__ = _refuse
     __radd__ = __rsub__ = __rmul__ = __rtruediv__ = __rmatmul__ = _refuse
     __lt__ = __le__ = __gt__ = __ge__ = _refuse
+
+
+Pair = Outputs  # Pickles of `(y, ps)` from release 0.1.0 have this name.

@@ -8,6 +8,7 @@ from matcompat._arrays import Array, float_dtype
 from matcompat._calling.containers import Data
 from matcompat._process.definition import PROCESSES, Process
 from matcompat._process.samples import (
+    in_given_order,
     in_row_order,
     is_cell,
     read_samples,
@@ -34,12 +35,10 @@ def transform_data(process: Process, given: Data, forward: bool) -> Any:
     else:
         with np.errstate(all="ignore"):
             result = process.apply(values) if forward else process.reverse(values)
-    result, axis = (result.T, 1) if is_sample else (result, 0)
     if process.no_change or PROCESSES[process.name].is_rowwise:
-        restored = data.restore(result)
-        return restored if data is given else restored.reindex(given.labels[axis])
-    labels = _labels_of_y(process, data.labels[axis]) if forward else process.labels
-    return data.restore(result, (axis, labels))
+        return in_given_order(result, data, given, is_sample)
+    labels = _labels_of_y(process, data.labels[is_sample]) if forward else process.labels
+    return data.restore(result.T if is_sample else result, (int(is_sample), labels))
 
 
 def derivatives(process: Process, x: Any, forward: bool) -> Array:
@@ -74,9 +73,11 @@ def _matched(process: Process, data: Data, forward: bool) -> tuple[Data, Array, 
 
 
 def _labels_of_y(process: Process, labels_of_x: Any) -> Any:
-    if labels_of_x is None or process.sources is None:
+    if labels_of_x is None:
         return None
     import pandas as pd
 
+    if process.sources is None:
+        return pd.RangeIndex(process.yrows)
     index = labels_of_x if isinstance(labels_of_x, pd.Index) else pd.Index(labels_of_x)
     return index[process.sources]

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import Array, float_dtype, size_text
 from matcompat._calling.arguments import name_leading, named_options, quoted
 from matcompat._calling.hints import FrameOrDask
-from matcompat._calling.outputs import Pair, output_count
+from matcompat._calling.outputs import Outputs, output_count
 from matcompat._calling.structs import fields_of
 from matcompat._engine.elementwise import result_array
 from matcompat._errors import warn
@@ -102,7 +102,7 @@ def fit_or_apply(
     outputs = output_count(definition.name, nargout, 2, 2)
     given = _parameters(definition, [*parameters], args, keywords) if args or keywords else {}
     y, ps = _fit(definition, x, given)
-    return y if outputs == 1 else Pair((y, ps))
+    return y if outputs == 1 else Outputs((y, ps))
 
 
 def _run_mode(function: Any, word: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:

@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from matcompat._arrays import Array, float_dtype, size_text
-from matcompat._calling.arguments import is_default
+from matcompat._calling.arguments import is_default, listed
 from matcompat._calling.containers import Data
 from matcompat._calling.hints import FrameOrDask
 from matcompat._calling.labels import Labels
-from matcompat._calling.numbers import brief
-from matcompat._calling.outputs import output_count
+from matcompat._calling.outputs import Outputs, output_count
 from matcompat._engine.blocks import Axes, Formula
 from matcompat._engine.elementwise import map_elements
 from matcompat._engine.on_dask import compute, is_dask
@@ -21,7 +20,14 @@ from matcompat._engine.reductions import extrema
 from matcompat._engine.slices import measure_slices, scale_slices
 from matcompat._errors import warn
 from matcompat._process.definition import ALONG_ROWS
-from matcompat._process.samples import in_row_order, is_cell, joined_steps, read_samples, with_rows
+from matcompat._process.samples import (
+    in_given_order,
+    in_row_order,
+    is_cell,
+    joined_steps,
+    read_samples,
+    with_rows,
+)
 
 
 @overload
@@ -71,7 +77,7 @@ def premnmx(
     most = 3 if is_default(t) else 6
     count = output_count("premnmx", nargout, most, most)
     outputs = _fit("p", p) + (_fit("t", t) if count > 3 else ())
-    return outputs[0] if count == 1 else outputs[:count]
+    return outputs[0] if count == 1 else Outputs(outputs[:count])
 
 
 @overload
@@ -156,7 +162,9 @@ def postmnmx(
     most = 2 if targets else 1
     count = output_count("postmnmx", nargout, most, most)
     p = _map("postmnmx", _backward, ("pn", "minp", "maxp"), pn, minp, maxp)
-    return p if count == 1 else (p, _map("postmnmx", _backward, ("tn", "mint", "maxt"), *targets))
+    if count == 1:
+        return p
+    return Outputs((p, _map("postmnmx", _backward, ("tn", "mint", "maxt"), *targets)))
 
 
 @overload
@@ -253,7 +261,7 @@ def _fit(name: str, value: Any) -> tuple[Any, ...]:
 
 
 def _map(function: str, formula: Formula, names: tuple[str, str, str], *values: Any) -> Any:
-    data, low, high = (
+    given, low, high = (
         read_samples(function, name, value, lazy=name is names[0])
         for name, value in zip(names, values, strict=True)
     )
@@ -266,11 +274,10 @@ def _map(function: str, formula: Formula, names: tuple[str, str, str], *values: 
         )
     rows = len(highs) if len(lows) == 1 else len(lows)
     takes = f"{names[1]} and {names[2]} take"
-    data = in_row_order(function, names[0], data, labels)
+    data = in_row_order(function, names[0], given, labels)
     x, is_sample = with_rows(function, names[0], data, rows, takes, broadcasts=True)
     _warn_of_constant_rows(function, names[0], lows == highs)
-    result = _mapped(formula, x, lows, highs)
-    return data.restore(result.T if is_sample else result)
+    return in_given_order(_mapped(formula, x, lows, highs), data, given, is_sample)
 
 
 def _mapped(formula: Formula, x: Array, low: Array, high: Array) -> Array:
@@ -297,7 +304,7 @@ def _column(
 def _warn_of_constant_rows(function: str, name: str, is_constant: Array) -> None:
     if np.count_nonzero(is_constant):
         warn(
-            f"{function}: the minimum equals the maximum in the rows "
-            f"{brief((np.flatnonzero(is_constant) + 1).tolist())} of {name}, counted from 1, so "
+            f"{function}: the minimum equals the maximum in row(s) "
+            f"{listed(np.flatnonzero(is_constant) + 1)} of {name}, counted from 1, so "
             "they stay as they are. removeconstantrows drops such rows."
         )

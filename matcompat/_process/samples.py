@@ -31,12 +31,22 @@ def in_row_order(function: str, name: str, data: Data, labels: Labels) -> Data:
     if rows is None:
         # A Series is one sample of several variables, or the samples of a single one.
         return data.ordered_as(function, name, int(len(labels) > 1), labels, "the fitted rows")
-    if len(columns) == len(labels) and columns.isin(labels).all() and not rows.isin(labels).all():
+    if len(columns) == len(labels) and _are_among(columns, labels) and not _are_among(rows, labels):
         raise ValueError(
             f"{function}: the variables {quoted(labels)} are the columns of {name}, "
             f"but must be its rows. Pass {name}.T."
         )
     return data.ordered_as(function, name, 0, labels, "the fitted rows")
+
+
+def _are_among(index: Any, labels: Labels) -> bool:
+    return bool(index.to_flat_index().isin(labels).all())
+
+
+def in_given_order(result: Any, ordered: Data, given: Data, is_sample: bool) -> Any:
+    """Undo `in_row_order` on a result that has the rows of the data."""
+    restored = ordered.restore(result.T if is_sample else result)
+    return restored if ordered is given else restored.reindex(given.labels[is_sample])
 
 
 def with_rows(

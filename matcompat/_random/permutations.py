@@ -11,7 +11,7 @@ import numpy as np
 from matcompat._arrays import Array
 from matcompat._calling.arguments import is_default
 from matcompat._calling.numbers import as_real_number, as_whole_number
-from matcompat._calling.outputs import output_count
+from matcompat._calling.outputs import Outputs, output_count
 from matcompat._random.stream import STREAM
 from matcompat._stats.round import nearest_whole
 
@@ -133,7 +133,7 @@ def dividerand(
     sets = order[:train], order[train : train + val], order[train + val :]
     for each in sets:
         each.sort()
-    return sets[0] if count == 1 else sets[:count]
+    return sets[0] if count == 1 else Outputs(sets[:count])
 
 
 def set_sizes(

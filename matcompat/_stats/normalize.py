@@ -135,7 +135,6 @@ def _center_and_scale(
 ) -> tuple[Array, list[Any]]:
     """Each of the recipe's two sources is a statistic's name, the caller's numbers, or None."""
     x, axes = data.values, order.axes
-    per_row = axes == (1,) and len(x) > 1
     sources = (recipe.center, recipe.scale)
     names = {source for source in sources if isinstance(source, str)}
     if sorted_statistics := names & NEED_A_SORT:
@@ -143,7 +142,7 @@ def _center_and_scale(
     given = [
         None
         if source is None or isinstance(source, str)
-        else as_operand("normalize", name, source, data, per_row)
+        else as_operand("normalize", name, source, data, per_row=axes == (1,))
         for name, source in zip(("center", "scale"), sources, strict=True)
     ]
     dtype = float_dtype(x.dtype)

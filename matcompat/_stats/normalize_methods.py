@@ -80,7 +80,7 @@ def _checked_type(method: str, kind: Any) -> Any:
     if method == "range":
         return _checked_interval(kind)
     takes_numbers = method in ("center", "scale")
-    if takes_numbers and not isinstance(kind, str):
+    if takes_numbers and not isinstance(kind, str | bool):  # center=True is not the number 1.
         return kind
     choices = quoted(named) + (" or numbers" if takes_numbers else "") if named else "no type"
     raise ValueError(f"normalize: '{method}' takes {choices}, got {brief(kind)}.")

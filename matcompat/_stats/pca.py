@@ -11,7 +11,7 @@ from matcompat._arrays import DOUBLE, Array, float_dtype, size_text
 from matcompat._calling.arguments import named_options, quoted
 from matcompat._calling.containers import Data, as_data
 from matcompat._calling.hints import FrameOrDask
-from matcompat._calling.numbers import as_real_number, as_whole_number, brief
+from matcompat._calling.numbers import as_logical, as_whole_number, brief
 from matcompat._calling.outputs import output_count
 from matcompat._errors import warn
 from matcompat._stats.components import (
@@ -98,7 +98,8 @@ def pca(x: ArrayLike | FrameOrDask, *args: Any, nargout: int | None = None, **ke
     if count == 1:
         return coeff
 
-    latent = np.square(sigma)[:, None] / max(freedom, 1)
+    with np.errstate(over="ignore", under="ignore"):
+        latent, explained = _with_percentages(np.square(sigma)[:, None] / max(freedom, 1), dtype)
     rank = _rank(sigma, complete.shape, dtype) if count > 3 else 0
     deviations = sigma[:rank] / np.sqrt(freedom)
     if scores is None or complete is not values:
@@ -112,9 +113,9 @@ def pca(x: ArrayLike | FrameOrDask, *args: Any, nargout: int | None = None, **ke
     return (
         coeff,
         _with_observations(data, score.astype(dtype, copy=False)),
-        latent.astype(dtype, copy=False),
+        latent,
         _with_observations(data, tsquared.astype(dtype, copy=False)),
-        _percentages(latent).astype(dtype, copy=False),
+        explained,
         data.restore_statistic(mu.astype(dtype, copy=False), (0,), False),
     )[:count]
 
@@ -168,9 +169,7 @@ def pcacov(v: ArrayLike | FrameOrDask, *, nargout: int | None = None) -> Any:
     components *= leading_signs(components)
     dtype = float_dtype(data.values.dtype)
     coeff = _with_variables(data, components.astype(dtype, copy=False))
-    if count == 1:
-        return coeff
-    return (coeff, latent.astype(dtype), _percentages(latent).astype(dtype))[:count]
+    return coeff if count == 1 else (coeff, *_with_percentages(latent, dtype))[:count]
 
 
 def _real_matrix(function: str, name: str, value: Any) -> Data:
@@ -197,16 +196,8 @@ def _options(args: Any, keywords: Any, variables: int) -> tuple[bool, bool, int]
         raise ValueError(
             f"pca: 'NumComponents' must be from 1 to the {variables} columns of x, got {kept}."
         )
-    return _is_on(options, "Centered"), _is_on(options, "Economy"), kept
-
-
-def _is_on(options: dict[str, Any], name: str) -> bool:
-    value = options.get(name, True)
-    if isinstance(value, str):
-        value = {"on": 1, "off": 0}.get(value.lower(), -1)
-    if as_real_number("pca", f"'{name}'", value) not in (0, 1):
-        raise ValueError(f"pca: '{name}' must be True or False, got {brief(options[name])}.")
-    return bool(value)
+    is_centered = as_logical("pca", "'Centered'", options.get("Centered", True))
+    return is_centered, as_logical("pca", "'Economy'", options.get("Economy", True)), kept
 
 
 def _decomposed(
@@ -263,10 +254,9 @@ def _tsquared(scores: Array, deviations: Array) -> Array:
     return sums[:, None]
 
 
-def _percentages(latent: Array) -> Array:
-    with np.errstate(invalid="ignore"):
-        percentages: Array = 100 * latent / latent.sum()
-    return percentages
+def _with_percentages(latent: Array, dtype: np.dtype[Any]) -> list[Array]:
+    with np.errstate(all="ignore"):
+        return [each.astype(dtype, copy=False) for each in (latent, 100 * latent / latent.sum())]
 
 
 def _with_variables(data: Data, components: Array) -> Any:

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from matcompat._arrays import Array
+from matcompat._calling.arguments import is_default
 from matcompat._calling.numbers import brief
 from matcompat._engine.blocks import Axes
 from matcompat._engine.sums import Summation
@@ -18,7 +19,7 @@ def summation_of(function: str, x: Array, axes: Axes, release: Any) -> Summation
 
 def is_before_r2020b(function: str, release: Any) -> bool:
     """Check the name of a release. None stands for current MATLAB."""
-    if release is None:
+    if release is None or is_default(release):
         return False
     match = re.fullmatch(_RELEASE, release.strip().lower()) if isinstance(release, str) else None
     if match is None:

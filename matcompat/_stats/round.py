@@ -76,9 +76,9 @@ def nearest_whole(x: Any, out: Array | None = None) -> Any:
 
 def _formula(n: Any, kind: Any) -> Formula:
     word = kind.lower() if isinstance(kind, str) else None
+    if isinstance(n, str) or (word == "significant" and is_default(n)):
+        raise TypeError("round: the type needs n before it, as in round(x, 3, 'significant').")
     if word == "significant":
-        if is_default(n):
-            raise TypeError("round: 'significant' needs n, as in round(x, 3, 'significant').")
         digits = as_whole_number("round", "n", n, least=1)
         return partial(_to_significant, min(digits, _MOST_DECIMALS))
     if word != "decimals":

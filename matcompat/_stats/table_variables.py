@@ -7,7 +7,8 @@ import numpy as np
 
 from matcompat._arrays import is_pandas
 from matcompat._calling.arguments import quoted
-from matcompat._calling.numbers import brief
+from matcompat._calling.labels import has_numbers
+from matcompat._calling.numbers import as_logical, brief
 
 TABLE_OPTIONS = ("DataVariables", "ReplaceValues")
 
@@ -21,11 +22,7 @@ class TableVariables:
                 f"normalize: {quoted(options)} needs a table, but a is a {type(table).__name__}. "
                 "Pass a DataFrame, or index the columns of the array yourself."
             )
-        self.replaces = options.get("ReplaceValues", True)
-        if np.ndim(self.replaces) or self.replaces not in (0, 1):
-            raise ValueError(
-                f"normalize: ReplaceValues must be True or False, got {brief(self.replaces)}."
-            )
+        self.replaces = as_logical("normalize", "ReplaceValues", options.get("ReplaceValues", True))
         self.table = table
         everything = [True] * table.shape[1]
         self.positions = _positions(table, options.get("DataVariables", everything))
@@ -54,20 +51,22 @@ def _positions(table: Any, choice: Any) -> list[int]:
     """Read names, indices that count from 1, one logical for each column, or a test of a column."""
     columns = table.columns
     if callable(choice):
-        choice = [bool(choice(column)) for _, column in table.items()]
+        choice = [choice(column) for _, column in table.items()]
+        if any(map(np.ndim, choice)):
+            raise ValueError(
+                "normalize: the function in DataVariables must return one True or False for a "
+                "column. For MATLAB's @isnumeric, pass pd.api.types.is_numeric_dtype."
+            )
+        choice = list(map(bool, choice))
     elif is_pandas(choice, "Series") and choice.dtype.kind == "b":
-        choice = choice.index[choice]
+        return _named(columns, list(choice.index[choice]))
     items = np.ravel(np.asarray(choice, object)).tolist()
     if all(isinstance(item, str) for item in items):
-        if unknown := [item for item in items if item not in columns]:
-            raise ValueError(
-                f"normalize: the table has no variable {quoted(unknown)}. It has {quoted(columns)}."
-            )
-        return list(dict.fromkeys(columns.get_indexer_for(items)))
+        return _named(columns, items)
     if all(isinstance(item, bool | np.bool_) for item in items):
         if len(items) <= len(columns):
             return np.flatnonzero(items).tolist()
-    elif columns.dtype.kind in "iuf" and list(columns) != list(range(1, len(columns) + 1)):
+    elif has_numbers(columns) and list(columns) != list(range(1, len(columns) + 1)):
         raise ValueError(
             "normalize: the table's columns are labelled with numbers, so the numbers in "
             "DataVariables could be labels or positions. Pass table.columns.isin([...])."
@@ -78,3 +77,13 @@ def _positions(table: Any, choice: Any) -> list[int]:
         f"normalize: DataVariables takes names, indices from 1 to {len(columns)}, a logical for "
         f"each variable, or a function, got {brief(choice)}."
     )
+
+
+def _named(columns: Any, names: list[Any]) -> list[int]:
+    # pandas' own `in` also accepts a part of a label, such as the year of a date.
+    labels = set(columns.tolist())
+    if unknown := [name for name in names if name not in labels]:
+        raise ValueError(
+            f"normalize: the table has no variable {quoted(unknown)}. It has {quoted(columns)}."
+        )
+    return list(dict.fromkeys(columns.get_indexer_for(names))) if names else []

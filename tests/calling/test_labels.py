@@ -18,12 +18,14 @@ from matcompat import (
     mapstd,
     mean,
     normalize,
+    premnmx,
     processpca,
     removeconstantrows,
     removerows,
     rescale,
     save,
     std,
+    tramnmx,
     zscore,
 )
 from matcompat.estimators import MapMinMax, MapStd, ZScore
@@ -176,3 +178,91 @@ def test_labels_pass_between_settings_and_transformers():
     fitted = ZScore.from_settings(mu, sigma[::-1])
     assert list(fitted.feature_names_in_) == ["age", "income"]
     assert_same(fitted.transform(PEOPLE), z)
+
+
+LEVELS = pd.MultiIndex.from_tuples([("a", 1), ("a", 2), ("b", 1)])
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        LEVELS,
+        pd.Index(["a", np.nan, "b"]),
+        pd.Index([2, 0, 1], object),
+        pd.Index([2.0, 0.0, 1.0]),
+        pd.CategoricalIndex([2, 0, 1]),
+        pd.date_range("2020", periods=3, tz="UTC"),
+    ],
+)
+def test_labels_of_every_kind_are_matched(labels):
+    frame = SQUARE.set_axis(labels)
+    y, ps = mapminmax(frame)
+    ps = pickle.loads(pickle.dumps(ps))
+    for order in ([2, 1, 0], [1, 2, 0]):  # The second leaves the numbers as 0, 1, 2.
+        assert_frame_equal(mapminmax("apply", frame.iloc[order], ps), y.iloc[order])
+        assert_same(mapminmax("apply", frame.iloc[order], mapminmax(frame)[1]), y.iloc[order])
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (LEVELS, list("pqr")),
+        (LEVELS, pd.MultiIndex.from_tuples([(*label, 0) for label in LEVELS])),
+        (pd.interval_range(0, 3), [0.5, 0.6, 2.5]),
+        (pd.date_range("2020", periods=3), ["2020-01-03", "2020-01-02", "2020-01-01"]),
+    ],
+)
+def test_labels_of_another_kind_are_refused_by_name(first, second):
+    for fitted, other in ((first, second), (second, first)):
+        ps = mapminmax(SQUARE.set_axis(fitted))[1]
+        with pytest.raises(ValueError, match=r"mapminmax: the labels of x .* it lacks"):
+            mapminmax("apply", SQUARE.set_axis(other), ps)
+
+
+def test_components_are_matched_by_their_numbers():
+    y, ps = processpca(SQUARE)
+    assert_frame_equal(processpca("reverse", y[::-1], ps), SQUARE)
+
+
+def test_tramnmx_keeps_the_order_that_it_is_given():
+    pn, minp, maxp = premnmx(SQUARE)
+    assert_frame_equal(tramnmx(SQUARE[::-1], minp, maxp), pn[::-1])
+    assert list(tramnmx(SQUARE["a"][::-1], minp, maxp).items()) == list(pn["a"][::-1].items())
+
+
+def test_operands_of_a_plain_array_are_matched_with_each_other():
+    x, low, high = PEOPLE.to_numpy(), PEOPLE.min(), PEOPLE.max()
+    expected = [[0, 0], [0.25, 1], [1, 0.5]]
+    assert_same(normalize(x, "center", low, "scale", (high - low)[::-1]), expected)
+    assert_same(normalize(x.T, 2, "center", low, "scale", (high - low)[::-1]).T, expected)
+    np.testing.assert_allclose(rescale(x, InputMin=low, InputMax=high[::-1]), expected)
+    with pytest.raises(ValueError, match=r"labels of scale.*lacks 'age'"):
+        normalize(x, "center", low, "scale", high.rename({"age": "size"}))
+
+
+def test_a_frame_of_one_row_takes_the_center_of_that_row():
+    row = PEOPLE[:1]
+    assert_same(normalize(row, 2, "center", row.min(axis=1)), [[0.0, 980.0]])
+
+
+def test_series_are_matched_wherever_they_stand_in_a_list():
+    rows = [[0, 0], PEOPLE.loc["p"], PEOPLE.loc["q"][::-1]]
+    assert mean(rows).tolist() == [[50 / 3, 2000]]
+    assert ZScore().fit(rows).mu_.tolist() == [50 / 3, 2000]
+
+
+def test_mu_and_sigma_are_matched_in_any_orientation():
+    z, mu, sigma = zscore(PEOPLE, nargout=3)
+    for pair in ((mu.to_frame(), sigma[::-1]), (mu, sigma[::-1].to_frame()), (mu.values, sigma)):
+        assert_same(ZScore.from_settings(*pair).transform(PEOPLE), z)
+    with pytest.raises(ValueError, match=r"labels of sigma.*lacks 'age'"):
+        ZScore.from_settings(mu[["age"]], sigma[["income"]])
+
+
+@pytest.mark.parametrize("scaler", [MapMinMax, MapStd, ZScore])
+def test_a_transformer_takes_back_the_frame_that_it_returned(scaler):
+    frame = PEOPLE.set_axis([5, 7], axis=1)
+    fitted = scaler().set_output(transform="pandas").fit(frame)
+    with pytest.raises(TypeError, match="holds text"):
+        fitted.fit(PEOPLE.assign(town="x"))
+    np.testing.assert_allclose(fitted.inverse_transform(fitted.transform(frame)), frame)

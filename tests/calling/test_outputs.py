@@ -1,6 +1,7 @@
 """Unpacking a lone result into several names."""
 
 import functools
+import pickle
 
 import numpy as np
 import pytest
@@ -39,6 +40,9 @@ def run(line, rows, in_a_function):
         ("z, *_, sigma = zscore(x)", 3),
         ("s, m = std(x, 0, 2)", 2),
         ("n, c, s = normalize(\n        np.array(list(x)), 'range')", 3),
+        ("z, mu, sigma = zscore(x) if x.size else (x, 0, 1)", 3),
+        (f"z, mu = zscore(x) if x.size else [{'abs(x), ' * 99}]", 2),
+        ("coeff, score = mc.pca(x)", 2),
         ("z, mu = partial(zscore, flag=1)(x)", 2),
     ],
 )
@@ -55,6 +59,7 @@ def test_outputs_need_nargout_at_any_size(line, count, rows, in_a_function):
         "a, b = list(map(zscore, [x, x]))",
         "a, b = [*map(zscore, [x, x])]",
         "a, b = np.fromiter(map(std, x), float)",
+        "each = np.frompyfunc(std, 1, 1); x.T; a, b = each([1, 2])",
         "a, b = zscore(x), zscore(x)",
         "a, b = zscore(x)[:2]",
         "a, b = zscore(x, nargout=1)",
@@ -66,6 +71,31 @@ def test_outputs_need_nargout_at_any_size(line, count, rows, in_a_function):
 )
 def test_other_unpacking_goes_ahead(line, in_a_function):
     assert run(line, 2, in_a_function) is None
+
+
+def test_nargout_may_be_any_whole_number():
+    assert [len(zscore([1, 2], nargout=count)) for count in (3.0, np.int64(3))] == [3, 3]
+    with pytest.raises(ValueError, match="from 1 to 3"):
+        zscore([1, 2], nargout=1.5)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: matcompat.premnmx([1, 2]),
+        lambda: matcompat.postmnmx(0, 1, 2, 0, 1, 2),
+        lambda: matcompat.dividerand(9),
+    ],
+)
+def test_several_outputs_do_not_pass_for_an_array(call):
+    with pytest.raises(TypeError, match="nargout=1"):
+        call() * 2
+
+
+def test_outputs_pickle_as_a_tuple_and_older_pickles_open():
+    assert b"outputs" not in pickle.dumps(mapminmax([1, 2]))
+    older = b"\x80\x02cmatcompat._calling.outputs\nPair\nK\x01K\x02\x86\x85\x81."
+    assert pickle.loads(older) == (1, 2)
 
 
 def test_nargout_1_unpacks_the_rows():

@@ -61,7 +61,7 @@ def test_a_vector_is_scaled_as_a_whole(shape):
 
 def test_a_constant_row_stays_as_it_is_and_nan_is_skipped():
     p = np.array([[1, np.nan, 3], [0.1, 0.1, 0.1], [np.nan] * 3])
-    with pytest.warns(MatcompatWarning, match=r"premnmx: .* rows \[2\] of p") as caught:
+    with pytest.warns(MatcompatWarning, match=r"premnmx: .* row\(s\) 2 of p") as caught:
         pn, minp, maxp = premnmx(p)
     assert caught[0].filename == __file__
     assert_same(pn, [[-1, np.nan, 1], p[1], p[2]])

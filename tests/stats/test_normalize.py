@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from matcompat import normalize
+from matcompat import normalize, zscore
 from tests.support import assert_same, layouts, matrices
 
 nan = np.nan
@@ -112,3 +112,15 @@ def test_complex():
 def test_bad_arguments(args, message):
     with pytest.raises(ValueError, match=f"normalize: .*{message}"):
         normalize([[1, 2], [3, 4]], *args)
+
+
+@pytest.mark.parametrize("method", ["center", "scale"])
+@pytest.mark.parametrize("flag", [True, False])
+def test_a_logical_is_no_center_or_scale(method, flag):
+    with pytest.raises(ValueError, match=f"'{method}' takes .* or numbers, got {flag}"):
+        normalize([1, 2, 4], **{method: flag})
+
+
+def test_an_empty_release_is_the_default():
+    assert normalize([1, 2, 3], release=[]).tolist() == [-1, 0, 1]
+    assert zscore([1, 2, 3], release=[]).tolist() == [-1, 0, 1]

@@ -150,3 +150,9 @@ def test_bad_input(call, message):
 def test_unpacking_without_nargout_is_refused():
     with pytest.raises(TypeError, match="nargout=3"):
         _coeff, _score, _latent = pca(measurements((9, 3)))
+
+
+@pytest.mark.parametrize("size", [np.float64(1e200), np.float32(1e30)])
+def test_a_variance_that_overflows_raises_no_numpy_warning(size):
+    _, _, latent = pca(np.array([[size], [-size]]), nargout=3)
+    assert latent.tolist() == [[np.inf]]

@@ -66,3 +66,24 @@ def test_centers_and_scales_serve_one_new_row():
 def test_bad_choices(a, options, message):
     with pytest.raises((TypeError, ValueError), match=f"normalize: .*{message}"):
         normalize(a, **options)
+
+
+@pytest.mark.parametrize(
+    ("columns", "choice", "message"),
+    [
+        (pd.MultiIndex.from_tuples([("a", "x"), ("a", "y")]), "a", "has no variable 'a'"),
+        (pd.date_range("2020-01-15", periods=2), "2020", "has no variable '2020'"),
+        (["a", "b"], pd.Series([False, True]), "has no variable '1'"),
+        (["y", 1], 1, "could be labels or positions"),
+        (["a", "b"], np.isreal, "one True or False for a column"),
+    ],
+)
+def test_a_choice_is_never_taken_for_another_column(columns, choice, message):
+    with pytest.raises(ValueError, match=message):
+        normalize(pd.DataFrame(np.eye(2), columns=columns), "DataVariables", choice)
+
+
+def test_labelled_logicals_choose_among_numbered_columns():
+    table = pd.DataFrame([[1.0, 2.0], [3.0, 6.0]])
+    result = normalize(table, "range", "DataVariables", table.max() > 4)
+    assert result.to_numpy().tolist() == [[1, 0], [3, 1]]
