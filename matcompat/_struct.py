@@ -1,5 +1,6 @@
 """Struct: MATLAB's scalar struct."""
 
+import copy
 import importlib
 from collections.abc import Callable, ItemsView, Iterator, KeysView, MutableMapping
 from typing import Any, Self
@@ -9,6 +10,7 @@ import numpy as np
 from matcompat._display.layout import struct_text
 
 _LARGEST_EXACT_INTEGER = 2**53
+_UNCHANGING = (str, float, int, np.generic)
 
 
 class Struct(MutableMapping[str, Any]):
@@ -103,3 +105,20 @@ class Struct(MutableMapping[str, Any]):
     def copy(self) -> Self:
         """Return a shallow copy, as `dict.copy` does."""
         return type(self).of_class(self.matlab_class, dict(self.__dict__))
+
+
+def copied(value: Any) -> Any:
+    """Copy a value and all that it holds, several times faster than `copy.deepcopy`."""
+    if isinstance(value, np.ndarray):
+        result = value.copy("K")
+        if value.dtype.kind == "O":
+            result.flat[:] = np.fromiter(map(copied, value.flat), object, value.size)
+        return result
+    if isinstance(value, Struct):
+        twin = Struct.copy(value)
+        fields = vars(twin)
+        for name, item in fields.items():
+            if not isinstance(item, _UNCHANGING):
+                fields[name] = copied(item)
+        return twin
+    return value if isinstance(value, _UNCHANGING) else copy.deepcopy(value)

@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from matcompat._arrays import Array
-from matcompat._network.examples import Examples, read_examples
-from matcompat._network.layout import output_ports, resize
 from matcompat._network.network import Network, editable_copy, set_labels
 from matcompat._network.ports import drop_steps, example_field, fit_port
+from matcompat._network.sizes import output_ports, resize
 from matcompat._network.starting_weights import initialise
+from matcompat._network.training_data import TrainingData, read_training_data
 from matcompat._random.stream import rewound_on_error
 from matcompat._struct import Struct
 
@@ -51,10 +51,10 @@ def configure(net: Struct, x: ArrayLike, t: ArrayLike) -> Network:
         )
     result, fields = editable_copy("configure", net)
     resize(fields)
-    examples = read_examples("configure", x, t)
+    data = read_training_data("configure", x, t)
     with rewound_on_error():
-        fit_to_examples("configure", fields, examples)
-    set_labels(result, examples.labels)
+        fit_to_data("configure", fields, data)
+    set_labels(result, data.labels)
     return result
 
 
@@ -90,21 +90,14 @@ def init(net: Struct) -> Network:
     return result
 
 
-def expected_rows(net: Struct) -> tuple[int, int]:
-    """Return the rows of the network's inputs and of its targets, or 0 where they are not set."""
-    inputs = [int(port.size) for port in net.inputs.flat]
-    outputs = [int(port.size) * (port.processedSize == at.size) for port, at in output_ports(net)]
-    return sum(inputs) * all(inputs), int(sum(outputs) * all(outputs))
-
-
-def fit_to_examples(
-    function: str, net: Struct, examples: Examples, inputs: bool = True, outputs: bool = True
+def fit_to_data(
+    function: str, net: Struct, data: TrainingData, inputs: bool = True, outputs: bool = True
 ) -> None:
     """Configure the network's inputs, its outputs or both, and initialise it."""
     if inputs:
-        _fit_ports(function, "x", [*net.inputs.flat], examples.x)
+        _fit_ports(function, "x", [*net.inputs.flat], data.x)
     if outputs:
-        _fit_ports(function, "t", [port for port, _ in output_ports(net)], examples.t)
+        _fit_ports(function, "t", [port for port, _ in output_ports(net)], data.t)
         for port, layer in output_ports(net):
             layer.size = port.processedSize
             if layer.transferFcn == "softmax":
@@ -128,13 +121,12 @@ def _fit_ports(function: str, name: str, ports: list[Struct], values: Array) -> 
             f"{sizes} rows. Pass data with {sum(sizes)} rows."
         )
     for port, rows in zip(ports, np.vsplit(values, np.cumsum(sizes)[:-1]), strict=True):
-        is_constant = ~(np.fmax.reduce(rows, axis=1) > np.fmin.reduce(rows, axis=1))
-        if is_constant.all() and "removeconstantrows" in port.processFcns.flat:
+        fit_port(function, port, rows)
+        if not port.processedSize:
             raise ValueError(
                 f"{function}: every row of {name} is constant, so there is nothing to learn. "
                 "Pass several different samples, one in each column."
             )
-        fit_port(function, port, rows)
         drop_steps(port, lambda settings: settings.no_change)
         if np.size(port[example_field(port)]):
             port[example_field(port)] = rows.copy()

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import DOUBLE, size_text
 from matcompat._calling.arguments import is_default
 from matcompat._calling.numbers import as_numbers, brief
-from matcompat._network.configure import fit_to_examples
+from matcompat._network.configure import fit_to_data
+from matcompat._network.default_fields import empty, new_fields, new_layer
 from matcompat._network.edits import (
     choose,
     function_name,
@@ -20,19 +21,19 @@ from matcompat._network.edits import (
     set_steps,
     transfer_name,
 )
-from matcompat._network.examples import read_examples, refuse_samples_in_rows
 from matcompat._network.functions import look_up
-from matcompat._network.layout import empty, new_fields, new_layer, places, resize
 from matcompat._network.network import Network, network_of
+from matcompat._network.places import places
 from matcompat._network.ports import fit_port
 from matcompat._network.sim import RowLabels
-from matcompat._network.starting_weights import initialise
+from matcompat._network.sizes import resize
+from matcompat._network.starting_weights import initialise, remember_start
+from matcompat._network.training_data import read_training_data, refuse_samples_in_rows
 from matcompat._process.samples import read_samples
 from matcompat._random.uniform import rand
 from matcompat._struct import Struct
 
 _STEPS = ("removeconstantrows", "mapminmax")
-_PLOTS = ("plotperform", "plottrainstate")
 _LEARNING_PARAMETERS = {"learngdm": {"lr": 0.01, "mc": 0.9}, "learngd": {"lr": 0.01}}
 _DRAWS_OF_PATTERNNET = 21
 _MOST_LAYERS = 100
@@ -67,7 +68,7 @@ def feedforwardnet(hidden_sizes: ArrayLike | None = 10, train_fcn: str = "trainl
     """
     plots = ("ploterrhist", "plotregression")
     return network_of(
-        _unconfigured("feedforwardnet", "Feed-Forward", hidden_sizes, train_fcn, plots)
+        _unconfigured("feedforwardnet", "Feed-Forward", plots, hidden_sizes, train_fcn)
     )
 
 
@@ -95,7 +96,7 @@ def fitnet(hidden_sizes: ArrayLike | None = 10, train_fcn: str = "trainlm") -> N
     'Function Fitting Neural Network'
     """
     plots = ("ploterrhist", "plotregression", "plotfit")
-    return network_of(_unconfigured("fitnet", "Function Fitting", hidden_sizes, train_fcn, plots))
+    return network_of(_unconfigured("fitnet", "Function Fitting", plots, hidden_sizes, train_fcn))
 
 
 def patternnet(
@@ -137,9 +138,8 @@ def patternnet(
     'softmax'
     """
     plots = ("ploterrhist", "plotconfusion", "plotroc")
-    train_fcn = _or(train_fcn, "trainscg")
-    net = _unconfigured("patternnet", "Pattern Recognition", hidden_sizes, train_fcn, plots)
-    choose("patternnet", net, "perform", _or(perform_fcn, "crossentropy"))
+    functions = _or(train_fcn, "trainscg"), _or(perform_fcn, "crossentropy")
+    net = _unconfigured("patternnet", "Pattern Recognition", plots, hidden_sizes, *functions)
     net.layers[-1, 0].transferFcn = "softmax"
     net.outputs[0, -1].processParams[0, -1].ymin = 0
     rand(1, _DRAWS_OF_PATTERNNET)
@@ -232,8 +232,8 @@ def _newff_of_ranges(p: Any, sizes: Any, *functions: Any) -> Network:
 
 
 def _newff_of_data(p: Any, t: Any, hidden: Any, *functions: Any) -> Network:
-    examples = read_examples("newff", p, t, accepts_ranges=True)
-    refuse_samples_in_rows("newff", examples)
+    data = read_training_data("newff", p, t, accepts_ranges=True)
+    refuse_samples_in_rows("newff", data)
     *common, input_steps, output_steps, divide_fcn = functions
     net = _newff_fields(_layers(_sizes("newff", hidden), " Layer"), *common)
     choose("newff", net, "divide", "dividerand" if divide_fcn is None else divide_fcn)
@@ -242,9 +242,9 @@ def _newff_of_data(p: Any, t: Any, hidden: Any, *functions: Any) -> Network:
         "newff", "IPF", first, ("fixunknowns", *_STEPS) if input_steps is None else input_steps
     )
     set_steps("newff", "OPF", last, _STEPS if output_steps is None else output_steps)
-    fit_to_examples("newff", net, examples)
-    first.exampleInput, last.exampleOutput = examples.x.copy(), examples.t.copy()
-    return network_of(net, examples.labels)
+    fit_to_data("newff", net, data)
+    first.exampleInput, last.exampleOutput = data.x.copy(), data.t.copy()
+    return network_of(net, data.labels)
 
 
 def _newff_fields(
@@ -258,9 +258,7 @@ def _newff_fields(
         )
     for layer, name in zip(layers, names, strict=False):
         layer.transferFcn = transfer_name("newff", "an item of TF", name)
-    net = new_fields("Custom", layers, (*_PLOTS, "plotregression"))
-    choose("newff", net, "train", _or(train_fcn, "trainlm"))
-    choose("newff", net, "perform", _or(perform_fcn, "mse"))
+    net = _chain("newff", "Custom", layers, ["plotregression"], train_fcn, perform_fcn)
     learn_fcn = function_name("newff", "BLF", _or(learn_fcn, "learngdm"))
     parameters = look_up("newff", "BLF", learn_fcn, _LEARNING_PARAMETERS)
     for place in places(net):
@@ -269,16 +267,35 @@ def _newff_fields(
 
 
 def _unconfigured(
-    function: str, name: str, hidden_sizes: Any, train_fcn: str, plots: Sequence[str]
+    function: str,
+    name: str,
+    plots: Sequence[str],
+    hidden_sizes: Any,
+    train_fcn: str,
+    perform_fcn: str = "mse",
 ) -> Struct:
     sizes = _sizes(function, 10 if hidden_sizes is None else hidden_sizes)
-    net = new_fields(name, _layers(sizes, ""), (*_PLOTS, *plots))
-    choose(function, net, "train", _or(train_fcn, "trainlm"))
-    choose(function, net, "perform", "mse")
+    net = _chain(function, name, _layers(sizes, ""), plots, train_fcn, perform_fcn)
     choose(function, net, "divide", "dividerand")
     for port in (net.inputs[0, 0], net.outputs[0, -1]):
         set_steps(function, "processFcns", port, _STEPS)
         fit_port(function, port, empty())
+    remember_start(net)
+    return net
+
+
+def _chain(
+    function: str,
+    name: str,
+    layers: list[Struct],
+    plots: Sequence[str],
+    train_fcn: Any,
+    perform_fcn: Any,
+) -> Struct:
+    net = new_fields(name, layers, ["plotperform", "plottrainstate", *plots])
+    resize(net)
+    choose(function, net, "train", _or(train_fcn, "trainlm"))
+    choose(function, net, "perform", _or(perform_fcn, "mse"))
     return net
 
 

@@ -11,24 +11,16 @@ from matcompat._arrays import DOUBLE, Array, size_text
 from matcompat._calling.arguments import is_default, quoted
 from matcompat._calling.numbers import as_numbers, as_whole_number, brief, require_real
 from matcompat._errors import warn
+from matcompat._network.default_fields import empty, plot_parameters, row_cell
 from matcompat._network.functions import TRANSFER_FUNCTIONS, look_up
-from matcompat._network.layout import (
-    WEIGHT_CELLS,
-    Place,
-    copied,
-    empty,
-    is_complete,
-    plot_parameters,
-    require_sizes,
-    resize,
-    row_cell,
-)
+from matcompat._network.places import WEIGHT_CELLS, Place
 from matcompat._network.ports import default_parameters, refit_port
+from matcompat._network.sizes import is_complete, require_sizes, resize
 from matcompat._network.training.division import DIVISIONS
 from matcompat._network.training.parameters import unwrapped
 from matcompat._network.training.performance import PERFORMANCES
 from matcompat._network.training.rules import HARMLESS_PARAMETERS, RULES
-from matcompat._struct import Struct
+from matcompat._struct import Struct, copied
 
 # The field names and cell indices that lead from a network to one of its parts.
 Path: TypeAlias = tuple[Any, ...]

@@ -71,6 +71,13 @@ def _tansig(n: Array) -> Array:
     return n
 
 
+def _tansig_backward(d: Array, n: Array, a: Array) -> Array:
+    slopes: Array = np.square(a)
+    np.subtract(1.0, slopes, slopes)
+    slopes *= d
+    return slopes
+
+
 def _logsig(n: Array) -> Array:
     np.exp(np.negative(n, n), n)
     n += 1.0
@@ -89,59 +96,15 @@ def _softmax_backward(d: Array, n: Array, a: Array) -> Array:
     return shares
 
 
-def _poslin(n: Array) -> Array:
-    return np.maximum(n, 0.0, out=n)
-
-
 def _radbas(n: Array) -> Array:
     a: Array = np.square(n)
     np.exp(np.negative(a, a), a)
     return a
 
 
-def _radbasn(n: Array) -> Array:
-    return _softmax(-np.square(n))
-
-
-def _radbasn_backward(d: Array, n: Array, a: Array) -> Array:
-    slopes: Array = -2 * n * _softmax_backward(d, n, a)
-    return slopes
-
-
-def _satlin(n: Array) -> Array:
-    return n.clip(0.0, 1.0, n)
-
-
-def _satlins(n: Array) -> Array:
-    return n.clip(-1.0, 1.0, n)
-
-
-def _tribas(n: Array) -> Array:
-    return _poslin(1 - abs(n))
-
-
-def _elliotsig(n: Array) -> Array:
-    a: Array = n / (1 + abs(n))
-    return a
-
-
-def _elliot2sig(n: Array) -> Array:
-    a: Array = n * abs(n) / (1 + n * n)
-    return a
-
-
-def _elliot2sig_backward(d: Array, n: Array, a: Array) -> Array:
-    slopes: Array = d * 2 * abs(n) / (1 + n * n) ** 2
-    return slopes
-
-
 def _compet(n: Array) -> Array:
     winners = np.arange(len(n))[:, None] == n.argmax(axis=0)
     return np.where(np.isnan(n).any(axis=0), np.nan, winners)
-
-
-def _hardlim(n: Array) -> Array:
-    return np.heaviside(n, 1.0, n)
 
 
 WEIGHT_FUNCTIONS: dict[str, Callable[[Array, Array], Array]] = {
@@ -156,20 +119,43 @@ WEIGHT_FUNCTIONS: dict[str, Callable[[Array, Array], Array]] = {
 NET_INPUT_FUNCTIONS: dict[str, np.ufunc] = {"netsum": np.add, "netprod": np.multiply}
 
 TRANSFER_FUNCTIONS = {
-    "tansig": Transfer(_tansig, (-1, 1), (-2, 2), lambda d, n, a: d * (1 - a * a)),
+    "tansig": Transfer(_tansig, (-1, 1), (-2, 2), _tansig_backward),
     "logsig": Transfer(_logsig, (0, 1), (-4, 4), lambda d, n, a: d * (a * (1 - a))),
     "purelin": Transfer(lambda n: n, _UNBOUNDED, None, lambda d, n, a: d),
-    "poslin": Transfer(_poslin, (0, np.inf), None, lambda d, n, a: d * (a > 0)),
+    "poslin": Transfer(
+        lambda n: np.maximum(n, 0.0, out=n), (0, np.inf), None, lambda d, n, a: d * (a > 0)
+    ),
     "softmax": Transfer(_softmax, (0, 1), None, _softmax_backward),
     "radbas": Transfer(_radbas, (0, 1), (-2, 2), lambda d, n, a: d * (-2 * n * a)),
-    "radbasn": Transfer(_radbasn, (0, 1), (-2, 2), _radbasn_backward),
+    "radbasn": Transfer(
+        lambda n: _softmax(-np.square(n)),
+        (0, 1),
+        (-2, 2),
+        lambda d, n, a: -2 * n * _softmax_backward(d, n, a),
+    ),
     "compet": Transfer(_compet, (0, 1)),
-    "hardlim": Transfer(_hardlim, (0, 1)),
-    "hardlims": Transfer(lambda n: 2 * _hardlim(n) - 1, (-1, 1)),
-    "satlin": Transfer(_satlin, (0, 1), (0, 1), lambda d, n, a: d * ((a > 0) & (a < 1))),
-    "satlins": Transfer(_satlins, (-1, 1), (-1, 1), lambda d, n, a: d * (abs(a) < 1)),
-    "tribas": Transfer(_tribas, (0, 1), (-1, 1), lambda d, n, a: d * (a > 0) * -np.sign(n)),
+    "hardlim": Transfer(lambda n: np.heaviside(n, 1.0, n), (0, 1)),
+    "hardlims": Transfer(lambda n: 2 * np.heaviside(n, 1.0, n) - 1, (-1, 1)),
+    "satlin": Transfer(
+        lambda n: n.clip(0.0, 1.0, n), (0, 1), (0, 1), lambda d, n, a: d * ((a > 0) & (a < 1))
+    ),
+    "satlins": Transfer(
+        lambda n: n.clip(-1.0, 1.0, n), (-1, 1), (-1, 1), lambda d, n, a: d * (abs(a) < 1)
+    ),
+    "tribas": Transfer(
+        lambda n: np.maximum(1 - abs(n), 0.0),
+        (0, 1),
+        (-1, 1),
+        lambda d, n, a: d * (a > 0) * -np.sign(n),
+    ),
     "netinv": Transfer(lambda n: 1 / n, _UNBOUNDED, None, lambda d, n, a: d * -(a * a)),
-    "elliotsig": Transfer(_elliotsig, (-1, 1), (-2, 2), lambda d, n, a: d / (1 + abs(n)) ** 2),
-    "elliot2sig": Transfer(_elliot2sig, (-1, 1), (-2, 2), _elliot2sig_backward),
+    "elliotsig": Transfer(
+        lambda n: n / (1 + abs(n)), (-1, 1), (-2, 2), lambda d, n, a: d / (1 + abs(n)) ** 2
+    ),
+    "elliot2sig": Transfer(
+        lambda n: n * abs(n) / (1 + n * n),
+        (-1, 1),
+        (-2, 2),
+        lambda d, n, a: d * 2 * abs(n) / (1 + n * n) ** 2,
+    ),
 }

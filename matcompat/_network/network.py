@@ -9,12 +9,11 @@ from numpy.typing import ArrayLike
 
 from matcompat._files.mat.values import Object
 from matcompat._network.edits import Path
-from matcompat._network.layout import copied, is_complete, output_ports
-from matcompat._network.saved import open_network
-from matcompat._network.sim import NO_LABELS, RowLabels, sim
-from matcompat._network.snapshot import Snapshot
+from matcompat._network.parts import open_network
+from matcompat._network.sim import NO_LABELS, RowLabels, labels_of, sim
+from matcompat._network.sizes import is_complete, output_ports
 from matcompat._network.views import AnyCaseStruct
-from matcompat._struct import Struct
+from matcompat._struct import Struct, copied
 
 
 class Network(AnyCaseStruct):
@@ -71,7 +70,7 @@ class Network(AnyCaseStruct):
 
     def __reduce__(self) -> tuple[Any, ...]:
         base = Object if isinstance(self, Object) else Network
-        return base.of_class, ("network", {}), (vars(self), *getattr(self, "_labels", NO_LABELS))
+        return base.of_class, ("network", {}), (vars(self), *labels_of(self))
 
     def __setstate__(self, state: Any) -> None:
         # A network that was pickled as a plain Struct has only its fields.
@@ -82,7 +81,7 @@ class Network(AnyCaseStruct):
     def copy(self) -> Self:
         """Return a network that shares nothing with this one, as MATLAB's `other = net` does."""
         twin: Self = copied(self)
-        set_labels(twin, getattr(self, "_labels", NO_LABELS))
+        set_labels(twin, labels_of(self))
         return twin
 
     __copy__ = copy
@@ -106,8 +105,8 @@ def _fields_of(net: Struct) -> Struct:
 
 def complete_fields(function: str, net: Any) -> Struct:
     """Return the fields of a network that has all of MATLAB's, as a plain Struct."""
-    open_network(function, net, Snapshot())
     if not isinstance(net, Struct) or not is_complete(fields := _fields_of(net)):
+        open_network(function, net)  # It has the better message for what is no network at all.
         raise TypeError(
             f"{function}: net lacks some of a network's fields, or did not come from matcompat's "
             "load, so only sim can use it. Read its file with load, or call a constructor."

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike
 
 from matcompat._arrays import DOUBLE, size_text
 from matcompat._network.network import complete_fields
+from matcompat._network.places import weight_vector
 from matcompat._network.training.performance import read_performance, regularized
-from matcompat._network.weights import weight_vector
 from matcompat._process.samples import read_samples
 from matcompat._struct import Struct
 

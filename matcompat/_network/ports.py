@@ -6,15 +6,16 @@ from typing import Any
 import numpy as np
 
 from matcompat._arrays import Array
+from matcompat._network.default_fields import empty, row_cell
 from matcompat._network.functions import look_up
-from matcompat._network.layout import copied, empty, row_cell
 from matcompat._process.fixunknowns import fixunknowns
 from matcompat._process.mapminmax import mapminmax
 from matcompat._process.mapstd import mapstd
+from matcompat._process.premnmx import minmax
 from matcompat._process.processpca import processpca
 from matcompat._process.removeconstantrows import removeconstantrows
 from matcompat._process.removerows import removerows
-from matcompat._struct import Struct
+from matcompat._struct import Struct, copied
 
 _PROCESS_FUNCTIONS: dict[str, tuple[Callable[..., Any], dict[str, Any]]] = {
     "fixunknowns": (fixunknowns, {}),
@@ -33,7 +34,7 @@ def default_parameters(function: str, path: str, names: Sequence[str]) -> list[S
 
 def fit_port(function: str, port: Struct, values: Array) -> None:
     """Fit the port's process functions to `values`. After an error, the port is as it was."""
-    ranges, all_settings = _ranges(values), []
+    ranges, all_settings = minmax(values), []
     for name, parameters in zip(port.processFcns.flat, port.processParams.flat, strict=True):
         process, defaults = look_up(function, "processFcns", name, _PROCESS_FUNCTIONS)
         # Before there is data, a row index has nothing to refer to.
@@ -42,7 +43,7 @@ def fit_port(function: str, port: Struct, values: Array) -> None:
         all_settings.append(Struct(settings))
     port.processSettings = row_cell(all_settings)
     port.range, port.size = ranges, len(ranges)
-    port.processedRange, port.processedSize = _ranges(values), len(values)
+    port.processedRange, port.processedSize = minmax(values), len(values)
 
 
 def refit_port(function: str, port: Struct) -> None:
@@ -68,9 +69,3 @@ def drop_steps(port: Struct, is_idle: Callable[[Struct], Any]) -> None:
 
 def example_field(port: Struct) -> str:
     return "exampleInput" if "exampleInput" in port else "exampleOutput"
-
-
-def _ranges(values: Array) -> Array:
-    if not values.size:
-        return np.empty((0, 2))
-    return np.stack([np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)], axis=1)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from matcompat._arrays import DOUBLE, Array, float_dtype, size_text
 from matcompat._engine.blocks import BLOCK, Index, cut, map_tasks
 from matcompat._network.assemble import assemble
-from matcompat._network.model import Model
+from matcompat._network.forward_pass import ForwardPass
 from matcompat._network.snapshot import Snapshot
 from matcompat._process.samples import is_cell, read_samples, with_rows
 from matcompat._struct import Struct
@@ -74,18 +74,22 @@ def sim(net: Any, x: ArrayLike) -> Any:
     return data.restore(y.T if is_sample else y, (int(is_sample), labels.t))
 
 
-def _model_of(net: Any) -> tuple[Model, RowLabels]:
-    cached: tuple[Model, RowLabels, Snapshot] | None = getattr(net, "_cache", None)
+def labels_of(net: Any) -> RowLabels:
+    return getattr(net, "_labels", NO_LABELS)
+
+
+def _model_of(net: Any) -> tuple[ForwardPass, RowLabels]:
+    cached: tuple[ForwardPass, RowLabels, Snapshot] | None = getattr(net, "_cache", None)
     if isinstance(net, Struct) and cached and cached[2].is_current():
         return cached[:2]
     snapshot = Snapshot()
-    model, labels = assemble("sim", net, snapshot), getattr(net, "_labels", NO_LABELS)
+    model, labels = assemble("sim", net, snapshot), labels_of(net)
     if isinstance(net, Struct):
         object.__setattr__(net, "_cache", (model, labels, snapshot))
     return model, labels
 
 
-def _run(model: Model, x: Array) -> Array:
+def _run(model: ForwardPass, x: Array) -> Array:
     dtype = float_dtype(x.dtype)
     with np.errstate(all="ignore"):
         if x.shape[1] <= _LEAST_SAMPLES:
@@ -102,7 +106,7 @@ def _run(model: Model, x: Array) -> Array:
     return y
 
 
-def _sim_cell(model: Model, cell: Any, labels: RowLabels) -> Array:
+def _sim_cell(model: ForwardPass, cell: Any, labels: RowLabels) -> Array:
     """Rows of the cell are the network's inputs or outputs, and columns are time steps."""
     count = len(model.inputs)
     if getattr(cell, "ndim", 1) == 1:

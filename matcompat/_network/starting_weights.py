@@ -4,9 +4,10 @@ import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._network.functions import TRANSFER_FUNCTIONS, look_up
-from matcompat._network.layout import Place, places, remember_start, source_range
+from matcompat._network.places import Place, places
+from matcompat._network.sizes import source_range
 from matcompat._random.uniform import rands
-from matcompat._struct import Struct
+from matcompat._struct import Struct, copied
 
 
 def initialise(function: str, net: Struct) -> None:
@@ -61,3 +62,8 @@ def _nguyen_widrow(size: int, ranges: Array, active: tuple[float, float]) -> tup
     bias = length * spread * np.sign(weights[:, 0]) + weights @ (1 - high * gain) + sum(active) / 2
     all_weights[:, varies] = weights * gain
     return all_weights, bias[:, None]
+
+
+def remember_start(net: Struct) -> None:
+    start = Struct({cell: copied(net[cell]) for cell in ("IW", "LW", "b")})
+    net["revertProps" if "revertProps" in net else "revert"] = start

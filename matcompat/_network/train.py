@@ -11,25 +11,28 @@ from matcompat._arrays import Array
 from matcompat._calling.arguments import is_default
 from matcompat._calling.numbers import brief
 from matcompat._calling.outputs import output_count
-from matcompat._network.assemble import assemble, require_static
-from matcompat._network.configure import expected_rows, fit_to_examples
-from matcompat._network.examples import Examples, read_examples, refuse_samples_in_rows
-from matcompat._network.layout import copied, places, resize, row_cell
+from matcompat._network.assemble import refuse_delays
+from matcompat._network.configure import fit_to_data
+from matcompat._network.default_fields import row_cell
 from matcompat._network.network import Network, editable_copy, set_labels
-from matcompat._network.sim import NO_LABELS
-from matcompat._network.snapshot import Snapshot
+from matcompat._network.places import places
+from matcompat._network.sim import labels_of
+from matcompat._network.sizes import expected_rows, resize
 from matcompat._network.starting_weights import initialise
-from matcompat._network.training.derivatives import Derivatives
 from matcompat._network.training.division import SETS, read_division
 from matcompat._network.training.loop import Run, run_epochs
 from matcompat._network.training.objective import Objective
 from matcompat._network.training.parameters import parameters_of
 from matcompat._network.training.performance import read_performance
 from matcompat._network.training.rules import check_weight_count, read_rule
+from matcompat._network.training_data import (
+    TrainingData,
+    read_training_data,
+    refuse_samples_in_rows,
+)
 from matcompat._network.views import Cell
-from matcompat._network.weights import share_vector, weight_vector
 from matcompat._random.stream import rewound_on_error
-from matcompat._struct import Struct
+from matcompat._struct import Struct, copied
 
 
 @overload
@@ -95,36 +98,30 @@ def train(
         )
     result, fields = editable_copy("train", net)
     resize(fields)
-    require_static("train", fields)
+    for place in places(fields):
+        refuse_delays("train", place.path, place.about.get("delays", 0))
     performance, regularization = read_performance("train", fields)
     rule, parameters = read_rule(fields, regularization)
-    examples = read_examples(
-        "train", x, t, expected_rows(fields), getattr(net, "_labels", NO_LABELS)
-    )
-    is_usable = _usable_samples(examples)
-    performance.check_targets("train", examples.t)
+    data = read_training_data("train", x, t, expected_rows(fields), labels_of(net))
+    is_usable = _usable_samples(data)
+    performance.check_targets("train", data.t)
 
     # A refusal, or Ctrl-C, leaves the random stream as it leaves the network.
     with rewound_on_error():
-        _prepare(fields, examples)
-        weights = weight_vector("train", fields)
-        check_weight_count(fields, len(weights))
-        spans = share_vector(fields, weights)
-        derivatives = Derivatives(assemble("train", fields, Snapshot()), spans)
+        _prepare(fields, data)
         sets = read_division(fields, is_usable, validates=parameters["max_fail"] > 0)
         columns = [indices[is_usable[indices - 1]] - 1 for indices in sets]
-        objective = Objective(
-            derivatives, weights, performance, regularization, examples.x, examples.t, columns
-        )
+        objective = Objective(fields, data.x, data.t, columns)
+        check_weight_count(fields, len(objective.weights))
         run = run_epochs(fields.trainFcn, rule, parameters, objective)
-    weights[:] = run.best_weights
-    set_labels(result, examples.labels)
-    return result if count == 1 else (result, _record(fields, sets, examples.t.shape, run))
+    objective.weights[:] = run.best_weights
+    set_labels(result, data.labels)
+    return result if count == 1 else (result, _record(fields, sets, data.t.shape, run))
 
 
-def _usable_samples(examples: Examples) -> Array:
-    gaps = np.isnan(examples.x).sum(axis=0) + np.isnan(examples.t).sum(axis=0)
-    is_partial = (gaps > 0) & (gaps < len(examples.x) + len(examples.t))
+def _usable_samples(data: TrainingData) -> Array:
+    gaps = np.isnan(data.x).sum(axis=0) + np.isnan(data.t).sum(axis=0)
+    is_partial = (gaps > 0) & (gaps < len(data.x) + len(data.t))
     if is_partial.any():
         raise ValueError(
             f"train: {is_partial.sum()} sample(s) are partly NaN, first sample "
@@ -135,13 +132,13 @@ def _usable_samples(examples: Examples) -> Array:
     return is_usable
 
 
-def _prepare(net: Struct, examples: Examples) -> None:
+def _prepare(net: Struct, data: TrainingData) -> None:
     """Configure what is not configured, and initialise a network that lacks weights."""
     inputs, outputs = expected_rows(net)
     if not inputs:
-        refuse_samples_in_rows("train", examples)
+        refuse_samples_in_rows("train", data)
     if not (inputs and outputs):
-        fit_to_examples("train", net, examples, not inputs, not outputs)
+        fit_to_data("train", net, data, not inputs, not outputs)
     elif any(not np.size(net[place.cell][place.position]) for place in places(net)):
         initialise("train", net)
 

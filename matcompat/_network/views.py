@@ -13,9 +13,9 @@ import numpy as np
 
 from matcompat._arrays import size_text
 from matcompat._network.edits import Path, assign, no_such_field, path_text, spelling_among
-from matcompat._network.layout import copied, is_complete, resize
+from matcompat._network.sizes import is_complete, resize
 from matcompat._network.training.parameters import parameters_of, unwrapped
-from matcompat._struct import Struct
+from matcompat._struct import Struct, copied
 
 _FROM_ZERO = "Python counts from 0: MATLAB's {1} is [0]."
 _NEVER_FIELDS = ("keys", "items", "matlab_class")

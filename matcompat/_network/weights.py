@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import math
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from matcompat._arrays import DOUBLE, Array, size_text
 from matcompat._calling.numbers import as_numbers, require_real
-from matcompat._calling.structs import fits_shape
-from matcompat._network.layout import Place, places, require_sizes
 from matcompat._network.network import Network, complete_fields, editable_copy
+from matcompat._network.places import learning_places, share_vector, weight_vector
+from matcompat._network.sizes import require_sizes
 from matcompat._struct import Struct
 
 
@@ -82,30 +81,3 @@ def setwb(net: Struct, wb: ArrayLike) -> Network:
         )
     share_vector(fields, vector.astype(DOUBLE).ravel())
     return result
-
-
-def learning_places(net: Struct) -> list[Place]:
-    return [place for place in places(net) if place.about.learn]
-
-
-def weight_vector(function: str, net: Struct) -> Array:
-    parts = [np.empty(0)]
-    for place in learning_places(net):
-        matrix = as_numbers(function, place.path, net[place.cell][place.position])
-        if not fits_shape(matrix, place.shape):
-            raise ValueError(
-                f"{function}: {place.path} is {size_text(matrix.shape)}, but must be "
-                f"{size_text(place.shape)}. Assign a matrix of that size, or call init(net)."
-            )
-        parts.append(matrix.ravel("F"))
-    return np.concatenate(parts, dtype=DOUBLE)
-
-
-def share_vector(net: Struct, vector: Array) -> list[tuple[Place, slice]]:
-    """Make the network's weights views of `vector`, and return the slice that each one takes."""
-    spans, start = [], 0
-    for place in learning_places(net):
-        span = slice(start, start := start + math.prod(place.shape))
-        net[place.cell][place.position] = vector[span].reshape(place.shape, order="F")
-        spans.append((place, span))
-    return spans

@@ -6,12 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from matcompat import Struct, configure, feedforwardnet, getwb, perform, setwb
-from matcompat._network.assemble import assemble
-from matcompat._network.snapshot import Snapshot
 from matcompat._network.training import jacobian, objective
-from matcompat._network.training.derivatives import Derivatives
-from matcompat._network.training.performance import read_performance
-from matcompat._network.weights import share_vector
 
 SLOPED = ["tansig", "logsig", "purelin", "poslin", "softmax", "radbas", "radbasn", "satlin"]
 SLOPED += ["satlins", "tribas", "elliotsig", "elliot2sig"]
@@ -19,14 +14,9 @@ OUTPUT_STEPS = [[], ["mapminmax"], ["mapstd", "processpca"], ["removeconstantrow
 
 
 def point_of(net, x, t):
-    fields, weights = Struct(net.copy()), getwb(net).ravel()
-    places = share_vector(fields, weights)
-    derivatives = Derivatives(assemble("train", fields, Snapshot()), places)
     sets = [np.arange(x.shape[1]), np.arange(0), np.arange(0)]
-    whole = objective.Objective(
-        derivatives, weights, *read_performance("train", fields), x, t, sets
-    )
-    return objective.Point(whole, weights.copy())
+    whole = objective.Objective(Struct(net.copy()), x, t, sets)
+    return objective.Point(whole, getwb(net).ravel())
 
 
 def check_derivatives(net, x, t, step=1e-6):

@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from matcompat._arrays import Array
-from matcompat._network.layout import Place
-from matcompat._network.model import Model, Port, Signals
+from matcompat._network.assemble import assemble
+from matcompat._network.forward_pass import ForwardPass, Port, Signals
+from matcompat._network.places import share_vector, weight_vector
+from matcompat._struct import Struct
 
 
-class Pass(NamedTuple):
+class Activations(NamedTuple):
     """What the forward pass computed for one block of samples.
 
     To save memory, it may hold only the inputs' signals and no net inputs. See `completed`.
@@ -29,11 +31,13 @@ class Span(NamedTuple):
 
 
 class Derivatives:
-    """`places` says where each weight matrix and bias lies in the vector of all weights."""
+    """Makes the network's weights views of the one vector `weights`, which training overwrites."""
 
-    def __init__(self, model: Model, places: list[tuple[Place, slice]]) -> None:
+    def __init__(self, net: Struct) -> None:
+        self.weights = weight_vector("train", net)
+        places = share_vector(net, self.weights)
+        self.model = model = assemble("train", net)
         _check_differentiable(model)
-        self.model = model
         inputs = len(model.inputs)
         first_source = {"IW": 0, "LW": inputs}
         self.spans = [
@@ -42,15 +46,15 @@ class Derivatives:
         ]
         self.reversals = {signal: _reversal(port) for signal, port in model.outputs.items()}
 
-    def forward(self, processed: Signals) -> Pass:
+    def forward(self, processed: Signals) -> Activations:
         signals = processed.copy()
         net_inputs = self.model.propagate(signals)
-        return Pass(signals, net_inputs, self.model.postprocess(signals))
+        return Activations(signals, net_inputs, self.model.postprocess(signals))
 
-    def completed(self, forward: Pass) -> Pass:
+    def completed(self, forward: Activations) -> Activations:
         return forward if forward.net_inputs else self.forward(forward.signals)
 
-    def backward(self, forward: Pass, by_output: Signals) -> Signals:
+    def backward(self, forward: Activations, by_output: Signals) -> Signals:
         """Turn derivatives by layers' outputs into those by the net inputs that lead to them."""
         deltas = {}
         for signal, _, connections, _, _, transfer in reversed(self.model.layers):
@@ -64,7 +68,7 @@ class Derivatives:
                     by_output[source] = by_output[source] + term if source in by_output else term
         return deltas
 
-    def add_gradient(self, forward: Pass, slopes: Array, gradient: Array) -> None:
+    def add_gradient(self, forward: Activations, slopes: Array, gradient: Array) -> None:
         """Add the derivative of a sum whose derivatives by the outputs are `slopes`."""
         outputs = self.model.outputs.items()
         seeds = {at: np.dot(self.reversals[at].T, slopes[port.rows]) for at, port in outputs}
@@ -87,7 +91,7 @@ def _reversal(port: Port) -> Array:
     return matrix
 
 
-def _check_differentiable(model: Model) -> None:
+def _check_differentiable(model: ForwardPass) -> None:
     for layer in model.layers:
         path = f"net.layers[{layer.signal - len(model.inputs)}]"
         if layer.transfer.backward is None:

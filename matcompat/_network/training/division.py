@@ -8,8 +8,8 @@ import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._calling.numbers import as_numbers, brief
+from matcompat._network.default_fields import empty
 from matcompat._network.functions import look_up
-from matcompat._network.layout import empty
 from matcompat._network.training.parameters import parameters_of
 from matcompat._random.permutations import dividerand, set_sizes
 from matcompat._struct import Struct

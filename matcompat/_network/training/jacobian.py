@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 
 from matcompat._arrays import Array
+from matcompat._network.forward_pass import ForwardPass, Signals
 from matcompat._network.functions import TRANSFER_FUNCTIONS
-from matcompat._network.model import Model, Signals
-from matcompat._network.training.derivatives import Derivatives, Pass, Span
-from matcompat._network.training.threads import FEW_WEIGHTS, share_out
+from matcompat._network.training.derivatives import Activations, Derivatives, Span
+from matcompat._network.training.helper_threads import FEW_WEIGHTS, share_out
 
 _PIECE = 2**17  # In elements. A piece stays in the cache between being filled and being squared.
 _LEAST_SAMPLES = 256  # Fewer make the matrix product inefficient.
@@ -21,18 +21,18 @@ _TASK = 2**23  # The least samples × weights² that repay the start of a thread
 _COUPLED = (TRANSFER_FUNCTIONS["softmax"], TRANSFER_FUNCTIONS["radbasn"])
 
 
-def jacobian_square(derivatives: Derivatives, passes: list[Pass]) -> Array:
+def jacobian_square(derivatives: Derivatives, passes: list[Activations]) -> Array:
     if _has_one_hidden_level(derivatives.model):
         return _square_of_shared_columns(derivatives, passes)
     seeds = [(at, row[:, None]) for at, matrix in derivatives.reversals.items() for row in matrix]
 
-    def deltas_of_each_output(forward: Pass) -> Iterable[Signals]:
+    def deltas_of_each_output(forward: Activations) -> Iterable[Signals]:
         return (derivatives.backward(forward, {at: seed}) for at, seed in seeds)
 
     return _square(derivatives, derivatives.spans, passes, deltas_of_each_output, len(seeds))
 
 
-def _has_one_hidden_level(model: Model) -> bool:
+def _has_one_hidden_level(model: ForwardPass) -> bool:
     """Tell whether several linear outputs are fed by neurons that each see only the inputs."""
     *hidden, last = model.layers
     sources = {connection.source for layer in hidden for connection in layer.connections}
@@ -45,7 +45,7 @@ def _has_one_hidden_level(model: Model) -> bool:
     )
 
 
-def _square_of_shared_columns(derivatives: Derivatives, passes: list[Pass]) -> Array:
+def _square_of_shared_columns(derivatives: Derivatives, passes: list[Activations]) -> Array:
     """Square the J of one output in place of all of them.
 
     Here a weight's column of J is the same for every output, but for a factor: the derivative of
@@ -64,7 +64,7 @@ def _square_of_shared_columns(derivatives: Derivatives, passes: list[Pass]) -> A
         factors.append(np.tile(by_neuron[layer], count // by_neuron[layer].shape[1]))
         spans.append(Span(slice(start, start := start + count // sharers), layer, source))
 
-    def deltas_of_one_output(forward: Pass) -> Iterable[Signals]:
+    def deltas_of_one_output(forward: Activations) -> Iterable[Signals]:
         seeds = {layer.signal: np.ones((layer.size, 1)) for layer in hidden}
         return [derivatives.backward(forward, seeds) | {last.signal: np.ones((1, 1))}]
 
@@ -78,14 +78,14 @@ def _square_of_shared_columns(derivatives: Derivatives, passes: list[Pass]) -> A
 def _square(
     derivatives: Derivatives,
     spans: list[Span],
-    passes: list[Pass],
-    deltas_of: Callable[[Pass], Iterable[Signals]],
+    passes: list[Activations],
+    deltas_of: Callable[[Activations], Iterable[Signals]],
     outputs: int,
 ) -> Array:
     weights, samples = spans[-1].rows.stop, sum(forward.y.shape[1] for forward in passes)
     width = max(_PIECE // weights, _LEAST_SAMPLES)
 
-    def square_of(pieces: Sequence[Pass]) -> Array:
+    def square_of(pieces: Sequence[Activations]) -> Array:
         square, scratch = np.zeros((weights, weights)), np.empty(weights * min(width, samples))
         for piece in map(derivatives.completed, pieces):
             transposed = scratch[: weights * piece.y.shape[1]].reshape(weights, -1)
@@ -99,13 +99,13 @@ def _square(
     return functools.reduce(np.add, share_out(square_of, pieces, tasks))
 
 
-def _cut(forward: Pass, width: int) -> Iterable[Pass]:
+def _cut(forward: Activations, width: int) -> Iterable[Activations]:
     signals, net_inputs, y = forward
     count = -(-y.shape[1] // width)
     for number in range(count):
         part = np.s_[:, y.shape[1] * number // count : y.shape[1] * (number + 1) // count]
         a, n = ({at: x[at][part] for at in x} for x in (signals, net_inputs))
-        yield Pass(a, n, y[part])
+        yield Activations(a, n, y[part])
 
 
 def _fill(transposed: Array, spans: list[Span], signals: Signals, deltas: Signals) -> None:

@@ -9,10 +9,10 @@ import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._errors import warn
+from matcompat._network.training.helper_threads import own_threads
 from matcompat._network.training.objective import Objective, Point
 from matcompat._network.training.progress import Progress
 from matcompat._network.training.rules import Rule
-from matcompat._network.training.threads import own_threads
 
 _ORDER = "epoch time perf vperf tperf mu gradient gamk ssX val_fail lr"
 _DIVERGED = "Performance is not finite."

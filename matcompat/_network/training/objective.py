@@ -7,11 +7,12 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from matcompat._arrays import Array
-from matcompat._network.model import Signals
-from matcompat._network.training.derivatives import Derivatives, Pass
+from matcompat._network.forward_pass import Signals
+from matcompat._network.training.derivatives import Activations, Derivatives
+from matcompat._network.training.helper_threads import share_out
 from matcompat._network.training.jacobian import jacobian_square
-from matcompat._network.training.performance import Performance, regularized
-from matcompat._network.training.threads import share_out
+from matcompat._network.training.performance import read_performance, regularized
+from matcompat._struct import Struct
 
 _BLOCK = 2**16  # The elements of the widest layer's output, for one block of samples.
 _LEAST_SAMPLES = 512  # Fewer make a matrix product inefficient.
@@ -25,29 +26,18 @@ class Block(NamedTuple):
 
 class Measured(NamedTuple):
     t: Array
-    forward: Pass
+    forward: Activations
     loss: float
 
 
 class Objective:
-    """The model's weights are views of `weights`. `sets` index the columns of x and t."""
+    """`sets` index the columns of x and t for training, validation and testing."""
 
-    def __init__(
-        self,
-        derivatives: Derivatives,
-        weights: Array,
-        performance: Performance,
-        regularization: float,
-        x: Array,
-        t: Array,
-        sets: list[Array],
-    ) -> None:
-        self.derivatives = derivatives
-        self.weights = weights
-        self.performance = performance
-        self.regularization = regularization
+    def __init__(self, net: Struct, x: Array, t: Array, sets: list[Array]) -> None:
+        self.derivatives = Derivatives(net)
+        self.weights, model = self.derivatives.weights, self.derivatives.model
+        self.performance, self.regularization = read_performance("train", net)
         self.elements = len(t) * len(sets[0])
-        model = derivatives.model
         self._keeps_layers = x.shape[1] * sum(layer.size for layer in model.layers) <= _MOST_KEPT
         width = max(_BLOCK // max(layer.size for layer in model.layers), _LEAST_SAMPLES)
         self.training, self.validation, self.test = (
@@ -83,7 +73,7 @@ class Objective:
         for processed, t in blocks:
             forward = self.derivatives.forward(processed)
             loss = np.add.reduce(self.performance.losses(t, forward.y), axis=None)
-            kept = forward if self._keeps_layers else Pass(processed, {}, forward.y)
+            kept = forward if self._keeps_layers else Activations(processed, {}, forward.y)
             measured.append(Measured(t, kept, loss))
         return measured
 

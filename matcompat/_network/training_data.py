@@ -12,7 +12,7 @@ from matcompat._process.samples import read_samples, with_rows
 _TALL = 4
 
 
-class Examples(NamedTuple):
+class TrainingData(NamedTuple):
     """Double matrices with a sample in each column, and the pandas labels of their rows."""
 
     x: Array
@@ -20,14 +20,14 @@ class Examples(NamedTuple):
     labels: RowLabels
 
 
-def read_examples(
+def read_training_data(
     function: str,
     x: Any,
     t: Any,
     rows: tuple[int, int] = (0, 0),
     labels: RowLabels = NO_LABELS,
     accepts_ranges: bool = False,
-) -> Examples:
+) -> TrainingData:
     """`rows` and `labels` are those that the network expects. 0 rows stands for any number."""
     inputs, targets = read_samples(function, "x", x), read_samples(function, "t", t)
     is_paired = not (accepts_ranges and _are_ranges_beside_samples(inputs.values, targets.values))
@@ -48,12 +48,12 @@ def read_examples(
         found.append(known or (None if own is None else list(own)))
     if is_paired:
         _check_sample_counts(function, *matrices)
-    return Examples(matrices[0], matrices[1], RowLabels(*found))
+    return TrainingData(matrices[0], matrices[1], RowLabels(*found))
 
 
-def refuse_samples_in_rows(function: str, examples: Examples) -> None:
+def refuse_samples_in_rows(function: str, data: TrainingData) -> None:
     """A network that takes its sizes from the data would accept a transposed pair."""
-    x, t, _ = examples
+    x, t, _ = data
     if len(x) == len(t) > _TALL * x.shape[1] and not np.array_equal(x, t, equal_nan=True):
         raise ValueError(
             f"{function}: x and t are {size_text(x.shape)} and {size_text(t.shape)}, which is "

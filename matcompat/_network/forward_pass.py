@@ -1,4 +1,4 @@
-"""Model: a static network as the arrays and functions that its forward pass needs."""
+"""The forward pass of a static network, which `sim` and `train` share."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
@@ -35,7 +35,7 @@ class Layer(NamedTuple):
     transfer: Transfer
 
 
-class Model(NamedTuple):
+class ForwardPass(NamedTuple):
     inputs: list[Port]
     layers: list[Layer]  # Each comes after those that feed it.
     outputs: dict[int, Port]  # By the signal that each one reads.
