@@ -84,7 +84,7 @@ def with_modes(function: Callable[P, Any]) -> ProcessFunction[P]:
     return cast(ProcessFunction[P], function)
 
 
-def fit_or_apply(
+def run(
     function: Any,
     x: Any,
     args: tuple[Any, ...],

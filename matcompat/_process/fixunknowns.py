@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from matcompat._arrays import Array
 from matcompat._engine.elementwise import take_rows
-from matcompat._process.call_forms import fit_or_apply, with_modes
+from matcompat._process.call_forms import run, with_modes
 from matcompat._process.definition import PROCESSES, Definition, Process
 from matcompat._process.settings import Fields, index_row
 from matcompat._stats.mean import mean
@@ -44,7 +44,7 @@ def fixunknowns(x: ArrayLike, *args: Any, nargout: int | None = None, **options:
     >>> fixunknowns([[1, float("nan"), 3]], nargout=1).tolist()
     [[1.0, 2.0, 3.0], [1.0, 0.0, 1.0]]
     """
-    return fit_or_apply(fixunknowns, x, args, nargout, options)
+    return run(fixunknowns, x, args, nargout, options)
 
 
 def _fit(x: Array) -> dict[str, Any]:

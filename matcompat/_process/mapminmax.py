@@ -17,7 +17,7 @@ from matcompat._engine.on_dask import compute, may_be_true
 from matcompat._engine.reductions import extrema
 from matcompat._engine.slices import measure_slices, scale_into
 from matcompat._errors import warn
-from matcompat._process.call_forms import fit_or_apply, with_modes
+from matcompat._process.call_forms import run, with_modes
 from matcompat._process.definition import ALONG_ROWS, PROCESSES, Definition, Process
 from matcompat._process.settings import Fields
 
@@ -75,7 +75,7 @@ def mapminmax(
     >>> y.tolist(), mapminmax("apply", [30, 70], ps).tolist()
     ([-1.0, -0.5, 1.0], [0.0, 2.0])
     """
-    return fit_or_apply(mapminmax, x, args, nargout, options, ymin=ymin, ymax=ymax)
+    return run(mapminmax, x, args, nargout, options, ymin=ymin, ymax=ymax)
 
 
 def _apply(x: Array, y: Array, xoffset: Any, gain: Any, ymin: Any) -> Array:

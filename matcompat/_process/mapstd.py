@@ -12,7 +12,7 @@ from matcompat._arrays import Array
 from matcompat._calling.numbers import as_real_number
 from matcompat._engine.on_dask import may_be_true
 from matcompat._engine.reductions import extrema
-from matcompat._process.call_forms import fit_or_apply, with_modes
+from matcompat._process.call_forms import run, with_modes
 from matcompat._process.definition import ALONG_ROWS, PROCESSES, Definition, Process
 from matcompat._process.mapminmax import fit_rows, read_rows, with_gain
 from matcompat._process.settings import Fields
@@ -68,7 +68,7 @@ def mapstd(
     >>> mapstd([10, 12, 14], 100, 15, nargout=1).tolist()
     [85.0, 100.0, 115.0]
     """
-    return fit_or_apply(mapstd, x, args, nargout, options, ymean=ymean, ystd=ystd, release=release)
+    return run(mapstd, x, args, nargout, options, ymean=ymean, ystd=ystd, release=release)
 
 
 def _gain(xstd: Array, ystd: float) -> tuple[Array, Array]:

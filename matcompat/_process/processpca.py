@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from matcompat._arrays import Array, float_dtype, size_text
 from matcompat._calling.numbers import as_real_number
-from matcompat._process.call_forms import fit_or_apply, with_modes
+from matcompat._process.call_forms import run, with_modes
 from matcompat._process.definition import PROCESSES, Definition, Process
 from matcompat._process.settings import Fields
 from matcompat._stats.components import leading_signs, triangular_factor
@@ -55,7 +55,7 @@ def processpca(
     >>> processpca([[3, -3], [4, -4]], 0.01, nargout=1).round(12).tolist()
     [[5.0, -5.0]]
     """
-    return fit_or_apply(processpca, x, args, nargout, options, maxfrac=maxfrac)
+    return run(processpca, x, args, nargout, options, maxfrac=maxfrac)
 
 
 def _fit(x: Array, maxfrac: Any = 0.0) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from matcompat._arrays import DOUBLE, Array
 from matcompat._calling.numbers import as_real_number
 from matcompat._engine.reductions import extrema
 from matcompat._engine.slices import measure_slices
-from matcompat._process.call_forms import fit_or_apply, with_modes
+from matcompat._process.call_forms import run, with_modes
 from matcompat._process.definition import ALONG_ROWS, PROCESSES, Definition, Process
 from matcompat._process.selection import read_selection
 from matcompat._process.settings import Fields, index_row
@@ -53,7 +53,7 @@ def removeconstantrows(
     >>> removeconstantrows([[1, 2], [7, 7]], nargout=1).tolist()
     [[1.0, 2.0]]
     """
-    return fit_or_apply(removeconstantrows, x, args, nargout, options, max_range=max_range)
+    return run(removeconstantrows, x, args, nargout, options, max_range=max_range)
 
 
 def _fit(x: Array, max_range: Any = 0.0) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from matcompat._arrays import Array
 from matcompat._calling.numbers import as_numbers, brief
-from matcompat._process.call_forms import fit_or_apply, with_modes
+from matcompat._process.call_forms import run, with_modes
 from matcompat._process.definition import PROCESSES, Definition, Process
 from matcompat._process.selection import read_selection
 from matcompat._process.settings import Fields, are_row_indices, index_row
@@ -49,7 +49,7 @@ def removerows(
     >>> removerows([[1, 2], [3, 4]], 1, nargout=1).tolist()
     [[3.0, 4.0]]
     """
-    return fit_or_apply(removerows, x, args, nargout, options, ind=ind)
+    return run(removerows, x, args, nargout, options, ind=ind)
 
 
 def _fit(x: Array, ind: Any = ()) -> dict[str, Any]:
