@@ -42,7 +42,7 @@ class ForwardPass(NamedTuple):
     input_rows: int
     output_rows: int
 
-    def forward(self, x: Array) -> Array:
+    def run(self, x: Array) -> Array:
         """Run a block of double samples through the network."""
         signals = self.preprocess(x)
         self.propagate(signals)

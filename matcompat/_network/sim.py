@@ -93,12 +93,12 @@ def _run(model: ForwardPass, x: Array) -> Array:
     dtype = float_dtype(x.dtype)
     with np.errstate(all="ignore"):
         if x.shape[1] <= _LEAST_SAMPLES:
-            return model.forward(x.astype(DOUBLE, copy=False)).astype(dtype, copy=False)
+            return model.run(x.astype(DOUBLE, copy=False)).astype(dtype, copy=False)
         y = np.empty((model.output_rows, x.shape[1]), dtype)
 
         def task(blocks: list[Index]) -> None:
             for index in blocks:
-                y[index] = model.forward(x[index].astype(DOUBLE, order="C"))
+                y[index] = model.run(x[index].astype(DOUBLE, order="C"))
 
         widest = max(len(x), *(layer.size for layer in model.layers))
         blocks = cut((1, x.shape[1]), (0, 1), max(BLOCK // widest, _LEAST_SAMPLES))

@@ -18,7 +18,7 @@ from matcompat._engine.threads import thread_count
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_MOST_TASKS = 8
+MOST_TASKS = 8
 # With more weights than this, the matrices are large enough for the threads of BLAS.
 FEW_WEIGHTS = 1000
 
@@ -32,7 +32,7 @@ def share_out(
     work: Callable[[Sequence[Item]], Result], items: Sequence[Item], tasks: int
 ) -> list[Result]:
     """Run `work` on runs of the items. The runs do not depend on the number of threads."""
-    count, helpers = min(tasks, len(items), _MOST_TASKS), _helpers.get()
+    count, helpers = min(tasks, len(items), MOST_TASKS), _helpers.get()
     if count < 2:
         return [work(items)]
     runs = [items[len(items) * k // count : len(items) * (k + 1) // count] for k in range(count)]

@@ -12,9 +12,9 @@ from matcompat._arrays import Array
 from matcompat._network.forward_pass import ForwardPass, Signals
 from matcompat._network.functions import TRANSFER_FUNCTIONS
 from matcompat._network.training.derivatives import Activations, Derivatives, Span
-from matcompat._network.training.helper_threads import FEW_WEIGHTS, share_out
+from matcompat._network.training.helper_threads import FEW_WEIGHTS, MOST_TASKS, share_out
 
-_PIECE = 2**17  # In elements. A piece stays in the cache between being filled and being squared.
+_PIECE = 2**18  # In elements. Smaller pieces make the threads wait for Python's lock more often.
 _LEAST_SAMPLES = 256  # Fewer make the matrix product inefficient.
 _TASK = 2**23  # The least samples × weights² that repay the start of a thread.
 
@@ -83,7 +83,9 @@ def _square(
     outputs: int,
 ) -> Array:
     weights, samples = spans[-1].rows.stop, sum(forward.y.shape[1] for forward in passes)
-    width = max(_PIECE // weights, _LEAST_SAMPLES)
+    worth = outputs * samples * weights**2 // _TASK if weights <= FEW_WEIGHTS else 1
+    tasks = 1 << max(worth.bit_length() - 1, 0)  # A power of two shares out evenly.
+    width = max(min(_PIECE // weights, -(-samples // min(tasks, MOST_TASKS))), _LEAST_SAMPLES)
 
     def square_of(pieces: Sequence[Activations]) -> Array:
         square, scratch = np.zeros((weights, weights)), np.empty(weights * min(width, samples))
@@ -94,7 +96,6 @@ def _square(
                 square += np.dot(transposed, transposed.T)
         return square
 
-    tasks = outputs * samples * weights**2 // _TASK if weights <= FEW_WEIGHTS else 1
     pieces = [piece for forward in passes for piece in _cut(forward, width)]
     return functools.reduce(np.add, share_out(square_of, pieces, tasks))
 

@@ -42,7 +42,7 @@ class Objective:
         width = max(_BLOCK // max(layer.size for layer in model.layers), _LEAST_SAMPLES)
         self.training, self.validation, self.test = (
             [
-                Block(model.preprocess(x.take(part, 1)), t.take(part, 1))
+                Block(model.preprocess(_columns(x, part)), _columns(t, part))
                 for part in np.array_split(columns, -(-len(columns) // width) or 1)
                 if len(part)
             ]
@@ -82,6 +82,11 @@ class Objective:
         for t, forward, _ in measured:
             self.derivatives.add_gradient(forward, self.performance.slopes(t, forward.y), total)
         return total
+
+
+def _columns(matrix: Array, part: Array) -> Array:
+    # `take` would copy the whole of a transposed matrix for each block.
+    return np.ascontiguousarray(matrix[:, part])
 
 
 class Point:
