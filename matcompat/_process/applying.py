@@ -78,6 +78,6 @@ def _labels_of_y(process: Process, labels_of_x: Any) -> Any:
     import pandas as pd
 
     if process.sources is None:
-        return pd.RangeIndex(process.yrows)
+        return pd.RangeIndex(process.yrows)  # Components are numbered.
     index = labels_of_x if isinstance(labels_of_x, pd.Index) else pd.Index(labels_of_x)
     return index[process.sources]

@@ -148,7 +148,7 @@ def _center_and_scale(
     dtype = float_dtype(x.dtype)
     if any(each is not None and each.dtype.kind == "c" for each in given):
         dtype = np.result_type(dtype, np.complex64)
-    kept = [index for index in range(keep) if isinstance(sources[index], str)]
+    kept = [source for source in sources[:keep] if isinstance(source, str)]
 
     def fit(group: Array, *numbers: Any) -> tuple[list[Any], list[Any]]:
         found = summarize(group, order, names, recipe.p)
@@ -157,19 +157,18 @@ def _center_and_scale(
             for source, number in zip(sources, numbers, strict=True)
             if source is not None
         ]
-        return operands, [found[sources[index]] for index in kept]
+        return operands, [found[name] for name in kept]
 
     formula = (
         divide if recipe.center is None else _subtract if recipe.scale is None else standardize
     )
     n, statistics = scale_slices(fit, formula, x, axes, dtype, given, data.is_copy)
-
-    neutral = in_class_of(x, np.array([0.0, 1.0]))
-    outputs = [
-        neutral[index] if sources[index] is None else sources[index] for index in range(keep)
-    ]
-    for index, statistic in zip(kept, statistics, strict=True):
-        outputs[index] = data.restore_statistic(statistic, axes, pooled)
+    outputs, measured = [], iter(statistics)
+    for source, neutral in zip(sources[:keep], (0.0, 1.0), strict=False):
+        if isinstance(source, str):
+            outputs.append(data.restore_statistic(next(measured), axes, pooled))
+        else:
+            outputs.append(in_class_of(x, np.array(neutral))[()] if source is None else source)
     return n, outputs
 
 
