@@ -178,11 +178,11 @@ def fit_rows(
     else:
         skipped, *columns = scale_into(fit, _apply, x, out, ALONG_ROWS)
     if np.count_nonzero(skipped):
-        # These rows are columns to the callers of the transformers and the command.
         warn(
-            f"{function}: variable(s) {listed(np.flatnonzero(skipped) + 1)}, counted from 1, vary "
-            "but were not scaled: their values are infinite, or too close together for a gain. "
-            "Replace Inf by NaN, or multiply tiny values by a power of ten first."
+            f"{function}: row(s) {listed(np.flatnonzero(skipped) + 1)} vary but were not scaled, "
+            "because their values are infinite, or too close together for a gain. "
+            "Replace Inf by NaN, or multiply tiny values by a power of ten first. "
+            "For a transformer or the command, these rows are the columns of your data."
         )
     return columns
 

@@ -97,7 +97,7 @@ def test_edited_settings_serve_as_parameters_and_refuse_a_misspelling():
 @pytest.mark.parametrize("function", [mapminmax, mapstd])
 def test_nan_is_skipped_and_rows_that_cannot_be_scaled_pass(function):
     x = [[0, nan, 2, 4], [nan] * 4, [1, 2, inf, 3], [5, nan, 5, 5]]
-    with pytest.warns(MatcompatWarning, match=r"variable\(s\) 3, .* but were not scaled"):
+    with pytest.warns(MatcompatWarning, match=r"row\(s\) 3 vary but were not scaled"):
         y, ps = function(x)
     assert_same(y, [[-1, nan, 0, 1], *x[1:]])
     assert_same(ps.gain, [[0.5], [1], [1], [1]])
@@ -106,7 +106,7 @@ def test_nan_is_skipped_and_rows_that_cannot_be_scaled_pass(function):
 @pytest.mark.parametrize("samples", [3, 300_000])
 def test_a_row_that_needs_a_gain_beyond_1e14_is_named_at_the_callers_line(samples):
     x = np.tile([[1, 2, 3], [1e-18, 2e-18, 3e-18], [4, 4, 4], [-1e308, 0, 1e308]], samples // 3)
-    with pytest.warns(MatcompatWarning, match=r"mapminmax: variable\(s\) 2, 4, c") as caught:
+    with pytest.warns(MatcompatWarning, match=r"mapminmax: row\(s\) 2, 4 vary") as caught:
         y, _ = mapminmax(x)
     assert [each.filename for each in caught] == [__file__]
     assert_same(y[1:], (x[1:] + 1) - 1)
