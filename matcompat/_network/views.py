@@ -123,6 +123,8 @@ class Cell(_ArrayView):
         super().__setattr__(name, value)
 
     def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice) and self._path is not None:
+            return [*self][index]
         position = self._position(index)
         item = np.asarray(self)[position or index]
         if position is None or self._net is None or self._path is None:

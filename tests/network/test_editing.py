@@ -224,6 +224,13 @@ def test_a_connection_is_set_through_its_row_too():
     assert (net.IW[1].tolist(), net.numWeightElements) == ([[0, 0]], 15)
 
 
+def test_a_slice_of_a_cell_lists_its_items():
+    net = fitnet([2, 3])
+    for layer in net.layers[:-1]:
+        layer.TransferFcn = "LOGSIG"
+    assert [layer.transferFcn for layer in net.layers] == ["logsig", "logsig", "purelin"]
+
+
 def test_counts_serve_as_sizes_and_stay_doubles_inside():
     net = small()
     genes = np.arange(net.numWeightElements)
