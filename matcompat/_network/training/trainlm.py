@@ -45,7 +45,6 @@ def solve_shifted(matrix: Array, shift: float, right: Array) -> Array:
     shifted.flat[:: len(matrix) + 1] += shift
     try:
         # SciPy's Cholesky solver is faster, but takes longer to import than most runs last.
-        # The matrix is symmetric, and its transpose is already in LAPACK's order.
-        return np.linalg.solve(shifted.T, right)
+        return np.linalg.solve(shifted, right)
     except np.linalg.LinAlgError:
         return np.full(right.shape, np.nan)
