@@ -72,7 +72,7 @@ def readmatrix(filename: str | os.PathLike[str], *pairs: Any, **options: Any) ->
         return _texts(source, reading, object if output_type == "char" else "T")
     if reading == _DEFAULTS and (plain := plain_matrix(source.path, allow_names=True)):
         return _converted(plain.matrix, output_type)
-    table = table_of_numbers(source, reading)
+    table = table_of_numbers(source, reading, with_pandas=True)
     if table.doubt:
         source.warn(table.doubt)
     return _converted(table.matrix, output_type)

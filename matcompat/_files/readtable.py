@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _OWN_OPTIONS = (
     *("ReadVariableNames", "VariableNamingRule", "PreserveVariableNames", "ReadRowNames"),
-    *("TextType", "DatetimeType", "DateLocale", "HeaderLines"),
+    *("DateLocale", "HeaderLines"),
 )
 
 
@@ -35,8 +35,8 @@ def readtable(filename: str | os.PathLike[str], *pairs: Any, **options: Any) -> 
         A spreadsheet (which needs the 'excel' extra) or any text file.
     *pairs, **options
         Name-value pairs or keywords: those of `readmatrix` except 'OutputType', and
-        'ReadVariableNames', 'VariableNamingRule', 'PreserveVariableNames', 'ReadRowNames',
-        'TextType', 'DatetimeType' and 'DateLocale'.
+        'ReadVariableNames', 'VariableNamingRule', 'PreserveVariableNames', 'ReadRowNames'
+        and 'DateLocale'.
 
     Returns
     -------
@@ -68,17 +68,15 @@ def readtable(filename: str | os.PathLike[str], *pairs: Any, **options: Any) -> 
     given = given_options("readtable", pairs, options, _OWN_OPTIONS)
     if "HeaderLines" in given:
         given.setdefault("NumHeaderLines", given["HeaderLines"])
-    chosen, is_set = partial(choice, "readtable", given), partial(flag, "readtable", given)
+    is_set = partial(flag, "readtable", given)
     reading = read_options("readtable", source.path.suffix, given)._replace(
         wants_names=True,
         has_names=is_set("ReadVariableNames", True) if "ReadVariableNames" in given else None,
     )
-    rule = chosen("VariableNamingRule", ("modify", "preserve"))
+    rule = choice("readtable", given, "VariableNamingRule", ("modify", "preserve"))
     frame_options = FrameOptions(
         preserves_names=is_set("PreserveVariableNames", rule == "preserve"),
         has_row_names=is_set("ReadRowNames", False),
-        with_strings=chosen("TextType", ("char", "string")) == "string",
-        with_dates=chosen("DatetimeType", ("datetime", "text")) == "datetime",
         is_day_first=given["DateLocale"] != "en_US" if "DateLocale" in given else None,
     )
     with source:

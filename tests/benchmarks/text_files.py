@@ -1,6 +1,5 @@
 """The readers of text and sheets beside NumPy and pandas."""
 
-import sys
 from functools import partial
 from pathlib import Path
 
@@ -80,18 +79,8 @@ def _untidy_cases(folder, values):
         layout = {key: value for key, value in reading.items() if key != "parse_dates"}
         peers = {"pd.read_csv": partial(pd.read_csv, path, **layout)}
         yield Case("readmatrix", data, partial(readmatrix, path), peers, _same_numbers)
-        ours = partial(_without_pandas, path)
-        yield Case("readmatrix, pandas not loaded", data, ours, peers, _same_numbers)
         peers = {"pd.read_csv": partial(pd.read_csv, path, **reading)}
         yield Case("readtable", data, partial(readtable, path), peers, _same_frame)
-
-
-def _without_pandas(path):
-    sys.modules["pandas"] = None
-    try:
-        return readmatrix(path)
-    finally:
-        sys.modules["pandas"] = pd
 
 
 def _sheet_cases(folder, values):

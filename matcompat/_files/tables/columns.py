@@ -7,6 +7,8 @@ from typing import Any
 
 from matcompat._files.tables.cells import filled_width, is_comment, kind_of, text_of
 
+_LIST = re.compile(r"\d+(?:, ?\d+){2,}")
+
 
 class Columns:
     """The table is as wide as the rows that hold most of its numbers.
@@ -16,45 +18,54 @@ class Columns:
 
     def __init__(self, sample: Sequence[list[Any]]) -> None:
         self._sample = sample
-        filled = (cells[: filled_width(cells)] for cells in sample)
-        rows = [list(map(kind_of, cells)) for cells in filled if cells and not is_comment(cells)]
-        with_numbers = [kinds for kinds in rows if "number" in kinds or "quantity" in kinds]
+        filled = (cells[: filled_width(cells)] for cells in sample if not is_comment(cells))
+        rows = [list(map(kind_of, cells)) for cells in filled if cells]
+        with_numbers = [kinds for kinds in rows if _count_numbers(kinds)]
         self.has_numbers = bool(with_numbers)
         rows = with_numbers or rows
         weights: Counter[int] = Counter()
         for kinds in rows:
-            weights[len(kinds)] += kinds.count("number") + kinds.count("quantity") or 1
+            weights[len(kinds)] += _count_numbers(kinds) or 1
         self.width = max(reversed(weights), key=weights.__getitem__, default=0)
-        self.labels: set[int] = set()
-        self._quantities: set[int] = set()
-        usual = (kinds for kinds in rows if len(kinds) == self.width)
-        for index, column in enumerate(zip(*usual, strict=True)):
-            numbers, quantities = column.count("number"), column.count("quantity")
-            if column.count("word") > numbers + quantities:
-                self.labels.add(index)
-            elif quantities > numbers:
-                self._quantities.add(index)
+        usual = [kinds for kinds in rows if len(kinds) == self.width]
+        self._kinds = list(zip(*usual, strict=True))
+        self.lists = set(filter(self._holds_lists, range(self.width)))
+        self.labels = self.lists | {
+            index
+            for index, kinds in enumerate(self._kinds)
+            if kinds.count("word") > _count_numbers(kinds)
+        }
+
+    def _holds_lists(self, index: int) -> bool:
+        """Beside '4,17,23' and '5,8,9', neither '4' nor '4,170' is a number."""
+        has_text = "word" in self._kinds[index] or "quantity" in self._kinds[index]
+        return has_text and sum(map(_is_list, self._column(index))) > 1
 
     def holds_numbers(self, index: int) -> bool:
         return index < self.width and index not in self.labels
 
     def is_number_in(self, index: int, cell: Any) -> bool:
         """Tell whether a cell is a number among numbers, or a quantity among quantities."""
-        kinds = ("number", "quantity") if index in self._quantities else ("number",)
-        return self.holds_numbers(index) and kind_of(cell) in kinds
-
-    def is_date_in(self, index: int, cell: Any) -> bool:
-        """Tell whether a label starts with a digit, and is written as others in its column are."""
-        if index not in self.labels or not text_of(cell).lstrip()[:1].isdigit():
+        if not self.holds_numbers(index):
             return False
-        return list(map(_pattern, self._column(index))).count(_pattern(cell)) > 1
+        kind, count = kind_of(cell), self._kinds[index].count
+        return kind == "number" or (kind == "quantity" and count(kind) > count("number"))
+
+    def is_in_series(self, index: int, cell: Any) -> bool:
+        """Tell whether a label is a date or a name such as 'Run 1', as others in its column are."""
+        if index not in self.labels or "0" not in (pattern := _pattern(cell)):
+            return False
+        return list(map(_pattern, self._column(index))).count(pattern) > 1
 
     def repeats(self, index: int, cell: Any) -> bool:
         return self._column(index).count(cell) > 1
 
     def stands_beside_numbers(self, index: int, cell: Any) -> bool:
-        rows = (cells for cells in self._sample if cells[index : index + 1] == [cell])
-        return any(any(map(self.is_number_in, range(len(row)), row)) for row in rows)
+        rows = (row for row in self._sample if index < len(row) and row[index] == cell)
+        return self.repeats(index, cell) and any(map(self.count_numbers, rows))
+
+    def count_numbers(self, cells: list[Any]) -> int:
+        return sum(map(self.is_number_in, range(len(cells)), cells))
 
     def is_comment_among_data(self, cells: list[Any]) -> bool:
         return is_comment(cells) and self.holds_numbers(0)
@@ -67,6 +78,17 @@ class Columns:
         return [cells[index] for cells in self._sample if index < len(cells)]
 
 
+def _count_numbers(kinds: Sequence[str]) -> int:
+    return kinds.count("number") + kinds.count("quantity")
+
+
+def _is_list(cell: Any) -> bool:
+    return bool(_LIST.fullmatch(str(cell))) and kind_of(cell) != "number"
+
+
 def _pattern(cell: Any) -> str:
-    """Reduce '31 Jan 2024' to '0 a 0'."""
-    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "0", text_of(cell).strip()))
+    """Reduce 'Run 12' to 'Run 0'. The words of a date vary too: 'Jan 2024' becomes 'a 0'."""
+    text = text_of(cell).strip()
+    if re.search(r"^\d|\W\d{4}$", text):
+        text = re.sub(r"[^\W\d]+", "a", text)
+    return re.sub(r"\d+", "0", text)

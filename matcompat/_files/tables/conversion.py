@@ -35,7 +35,7 @@ class Converter:
         self._doubts: dict[int, str] = {}
         self._decimal = decimal
         self._labels = layout.columns.labels
-        self._has_name_for_each = len(layout.names or ()) == layout.columns.width
+        self._has_name_for_each = len(layout.names or ()) >= layout.columns.width
         self._options = options
 
     def doubt_among(self, is_chosen: Sequence[bool] | None = None) -> str | None:

@@ -14,13 +14,7 @@ from matcompat._files.tables.bulk import BlockParser, parsed
 from matcompat._files.tables.cells import UNDECODED, Row, filled_width, is_comment, is_number
 from matcompat._files.tables.columns import Columns
 from matcompat._files.tables.layout import Layout, count_notes, find_layout
-from matcompat._files.tables.lines import (
-    blocks_of,
-    lines_of,
-    sample_of,
-    start_of_row,
-    whole_records,
-)
+from matcompat._files.tables.lines import blocks_of, lines_of, sample_of, start_of_row
 from matcompat._files.tables.notation import find_decimal
 from matcompat._files.tables.options import BLANKS, ReadOptions
 from matcompat._files.tables.separators import (
@@ -94,7 +88,7 @@ class TextTable(Table):
     def cells(self, columns: Sequence[int]) -> list[list[Any]]:
         is_simple = self.is_regular and self.separator != BLANKS and not self.has_blank_before_quote
         if columns and self.sample and is_simple:
-            blocks = whole_records(blocks_of(self.text, self.start, self.stop))
+            blocks = blocks_of(self.text, self.start, self.stop)
             positions = [self.options.area.columns.start + column for column in columns]
             lines = chain.from_iterable(map(io.StringIO, blocks))
             found = parsed(lines, self.separator, usecols=positions, dtype=object, quotechar='"')
@@ -113,7 +107,7 @@ class TextTable(Table):
         if self.is_regular:
             parser = BlockParser(self.sample, columns, self.separator, self.decimal, self.converter)
         position, counted, first_row = self.start, self.start, self.layout.first_row
-        for block in whole_records(blocks_of(self.text, self.start, self.stop)):
+        for block in blocks_of(self.text, self.start, self.stop):
             matrix = parser.matrix(block) if parser else None
             if matrix is not None:
                 yield matrix[:, self.options.area.columns]

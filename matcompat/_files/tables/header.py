@@ -27,16 +27,15 @@ def first_data_row(rows: Iterator[Row], columns: Columns, options: ReadOptions) 
     first = None
     named = last_header = 0
     for number, cells in _below_details(rows) if columns.width == 2 else rows:
-        if columns.is_lone_gap(cells):
-            first = first or number
         if not filled_width(cells):
+            first = first or (number if columns.is_lone_gap(cells) else None)
             continue
         row = _TopRow(cells, columns)
         if row.is_comment() or (not named and not first and row.is_title()):
             continue
         if named:
             has_all_names = named >= max(columns.width, 2) and number == last_header + 1
-            is_header = row.is_units() or row.is_more_names(has_all_names)
+            is_header = row.is_below_names(has_all_names)
         else:
             is_header = row.is_names() or (row.is_doubtful() and _told(number, cells, options))
         if is_header:
@@ -63,7 +62,7 @@ class _TopRow:
         self._columns = columns
         self._kinds = list(map(kind_of, cells))
         self._is_short = len(cells) < columns.width
-        self._numbers = sum(map(columns.is_number_in, range(len(cells)), cells))
+        self._numbers = columns.count_numbers(cells)
         self._is_labelled = any(self._kinds[i] == "word" for i in columns.labels if i < len(cells))
         self._words = self._over_numbers("word")
         # By how many its different words outnumber its numbers.
@@ -72,7 +71,7 @@ class _TopRow:
         self._is_data = (
             self._kinds[0] == "number"
             or is_several_numbers(text_of(cells[0]))
-            or any(map(columns.is_date_in, range(len(cells)), cells))
+            or any(map(columns.is_in_series, range(len(cells)), cells))
         )
 
     def is_comment(self) -> bool:
@@ -89,30 +88,34 @@ class _TopRow:
             return False
         if self._numbers:
             return self._surplus > self._is_labelled
-        has_quantities = len(set(self._over_numbers("quantity").values())) > 1
-        return has_quantities or ((bool(self._words) or self._is_all_words()) and self._is_new())
+        # '400 nm' and '500 nm' may be names, but '<0.1' is a value.
+        if len({cell for cell in self._over_numbers("quantity").values() if cell[0] != "<"}) > 1:
+            return True
+        return (bool(self._words) or self._is_all_words()) and self._is_new()
 
-    def is_units(self) -> bool:
-        """Units: a row without numbers that has a unit, or dashes only, or lacks its label."""
+    def is_below_names(self, has_all_names: bool) -> bool:
+        """Tell whether a row holds units or more names. Words that come again are data."""
         if self._is_data or self._numbers:
             return False
-        signs = {text_of(cell).strip() for cell in self._cells} - {""}
-        if signs == {"-"}:
-            marks_gaps = any(
-                self._columns.repeats(*it) for it in self._over_numbers("missing").items()
-            )
-            return bool(self._columns.labels) or not marks_gaps
-        # Beside a label, these letters would more likely be grades than units.
-        if self._words and not self._is_labelled and (self._columns.labels or signs <= {*"AKNV-"}):
+        if any(map(is_unit, self._words.values())):
             return True
-        return any(map(is_unit, self._words.values()))
-
-    def is_more_names(self, has_all_names: bool) -> bool:
-        """More names: different words that do not come again. 'A,ND,ND' is data."""
-        if self._is_data or self._numbers or self._words_repeat():
-            return False
+        if not self._words:
+            return self._is_dashes()
         least = 2 + self._is_labelled if has_all_names else min(2, len(self._words))
-        return self._surplus >= least
+        return not self._words_repeat() and (self._lacks_label() or self._surplus >= least)
+
+    def _is_dashes(self) -> bool:
+        """Tell whether dashes stand for the units, and not for the gaps of a row of data."""
+        if {text_of(cell).strip() for cell in self._cells} - {""} != {"-"}:
+            return False
+        gaps = self._over_numbers("missing").items()
+        return bool(self._columns.labels) or not any(self._columns.repeats(*it) for it in gaps)
+
+    def _lacks_label(self) -> bool:
+        if self._columns.labels:
+            return not self._is_labelled
+        # Beside a label, these letters would more likely be grades than units.
+        return {*self._words.values()} <= {*"AKNV"}
 
     def is_doubtful(self) -> bool:
         """Tell whether a row has words and numbers as 'nm,400,500' has, or is pandas' ',0,1,2'."""

@@ -18,35 +18,45 @@ def find_decimal(
 
     '1.5' and '1,5' show theirs, while '1.065' and '1,065' can be read either way.
     """
+    counts, examples = _signs_in(rows, columns, options)
+    totals: Counter[str] = Counter()
+    for (index, sign), count in counts.items():
+        totals[sign[:2]] += 0 if index in columns.labels else count
+    if examples.keys() <= {"", "1"}:
+        # Only a column that is mostly text has anything to go by.
+        has_commas = {sign for _, sign in counts} & {",", "."} == {","}
+        return "," if has_commas and delimiter != "," else None
+    if decimal := _proven(totals, examples):
+        return decimal
+    # A point is MATLAB's decimal sign, but not surely in a column such as 1.250, 12.500, 980.
+    # Semicolons suggest decimal commas, and whoever writes 980 would not write 1.250 for 1.25.
+    doubtful = {",": (), ";": (".?", ".?0")}.get(delimiter or "", (".?0",))
+    for index, sign in counts:
+        if sign in doubtful and counts[index, "1"] and index not in columns.labels:
+            raise _decimals_or_thousands(".", examples[".?"])
+    return None
+
+
+def _signs_in(
+    rows: Iterable[Row], columns: Columns, options: ReadOptions
+) -> tuple[Counter[tuple[int, str]], dict[str, str]]:
+    """Count each column's signs, and note the first cell outside the labels that shows each."""
     counts: Counter[tuple[int, str]] = Counter()
     examples: dict[str, str] = {}
     signs: dict[str, str] = {}
     for number, cells in rows:
         for index, cell in list(enumerate(cells))[options.area.columns]:
-            if not isinstance(cell, str):
-                continue
             # Cells of one shape count alike, and there are few shapes.
-            shape = cell.translate(_TO_SHAPE)
+            shape = cell.translate(_TO_SHAPE) if isinstance(cell, str) else ""
             if shape not in signs:
                 signs[shape] = _sign_in(bare_number(shape) if options.trim else shape)
             counts[index, signs[shape]] += 1
             if signs[shape][:2] not in examples and index not in columns.labels:
                 examples[signs[shape][:2]] = f"{shown(cell)} in row {number}"
-    among_labels = {sign for index, sign in counts if index in columns.labels}
-    if examples.keys() <= {"", "1"}:
-        # Only a column that is mostly text has anything to go by.
-        has_commas = delimiter != "," and among_labels & {",", "."} == {","}
-        return "," if has_commas else None
-    numbers = Counter({key: count for key, count in counts.items() if key[0] not in columns.labels})
-    return _decided(numbers, examples, delimiter)
+    return counts, examples
 
 
-def _decided(
-    counts: Counter[tuple[int, str]], examples: dict[str, str], delimiter: str | None
-) -> str | None:
-    totals: Counter[str] = Counter()
-    for (_, sign), count in counts.items():
-        totals[sign[:2]] += count
+def _proven(totals: Counter[str], examples: dict[str, str]) -> str | None:
     if totals["."] and totals[","]:
         raise UnreadableError(
             f"It mixes two ways to write numbers: {examples['.']} and {examples[',']}. Correct "
@@ -56,14 +66,7 @@ def _decided(
     # One stray cell must not make a thousand times more of many others.
     if totals[other + "?"] > totals[decimal]:
         raise _decimals_or_thousands(other, examples[other + "?"])
-    if totals[decimal]:
-        return decimal
-    # A point is MATLAB's decimal sign, but not surely in a column such as 1.250, 12.500, 980.
-    # Semicolons suggest decimal commas, and whoever writes 980 would not write 1.250 for 1.25.
-    doubtful = {",": (), ";": (".?", ".?0")}.get(delimiter or "", (".?0",))
-    if any(sign in doubtful and counts[index, "1"] for index, sign in counts):
-        raise _decimals_or_thousands(".", examples[".?"])
-    return None
+    return decimal if totals[decimal] else None
 
 
 def _sign_in(cell: str) -> str:

@@ -21,7 +21,6 @@ from matcompat._files.tables.options import BLANKS
 
 # Below this, pandas takes longer to start than NumPy takes to finish.
 LEAST_FOR_PANDAS = 1 << 15
-_LEAST_FOR_MATRIX = 1 << 16
 _ROWS_AT_A_TIME = 4096
 
 _USUAL_MARKERS = ("", "NaN", "nan", "NA", "N/A", "#N/A", "NULL", "null")
@@ -47,10 +46,8 @@ def parsed_columns(table: TextTable, *, with_dates: bool) -> list[Array] | None:
 
 
 def parsed_matrix(table: TextTable) -> Array | None:
-    """Older parsers are slower than NumPy's when they are exact, and all take time per column."""
-    least = _LEAST_FOR_MATRIX * max(10, table.least_width)
-    is_worthwhile = _IS_EXACT and table.stop - table.start >= least
-    columns = parsed_columns(table, with_dates=False) if is_worthwhile else None
+    """Older parsers are slower than NumPy's when they are exact."""
+    columns = parsed_columns(table, with_dates=False) if _IS_EXACT else None
     if not columns:
         return None
     matrix = np.empty((len(columns[0]), len(columns)))
@@ -143,14 +140,12 @@ class _Parser:
 
 
 def _is_simple(table: TextTable) -> bool:
-    if not table.is_regular or not table.sample or table.options.missing or table.options.trim:
+    columns, options = table.layout.columns, table.options
+    if not table.is_regular or not table.sample or columns.lists or options.missing or options.trim:
         return False
-    if table.decimal == "," and (
-        table.separator == "," or not (_IS_EXACT or "." not in table.text)
-    ):
-        return False
+    takes_commas = table.separator != "," and (_IS_EXACT or "." not in table.text)
     # To pandas, a lone "" is an empty line.
-    return table.layout.columns.width > 1 or '"' not in table.text
+    return (table.decimal == "." or takes_commas) and (columns.width > 1 or '"' not in table.text)
 
 
 def _has_whole_rows(table: TextTable, columns: list[Array]) -> bool:

@@ -1,7 +1,7 @@
 """The one reader under readmatrix, readtable, importdata and the command."""
 
-import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,10 @@ from matcompat._files.tables.source import Source, existing
 from matcompat._files.tables.table import Table
 
 _IMPLIED_SUFFIXES = (".txt", ".csv", ".dat", ".xlsx", ".xls", ".ods")
+# On smaller files, and on short, wide ones, NumPy is not far enough behind to repay the import.
+_LARGE_FILE = 8_000_000
+_LEAST_PER_COLUMN = 1 << 16
+_LEAST_FOR_SURE_TOTALS = 6
 
 
 def source_from(function: str, filename: object) -> Source:
@@ -39,25 +43,31 @@ def read_table(
     return table_of_numbers(source, read_options(function, source.path.suffix, given))
 
 
-def table_of_numbers(source: Source, options: ReadOptions) -> Table:
+def table_of_numbers(source: Source, options: ReadOptions, *, with_pandas: bool = False) -> Table:
+    """The command starts afresh for each file, so it never pays for importing pandas."""
     with source:
         table = find_table(source, options)
-        matrix = table.matrix = _matrix_of(table)
+        matrix = table.matrix = _matrix_of(table) if with_pandas else table.matrix
         has_numbers = table.layout.columns.has_numbers or not np.isnan(matrix).all()
         if not matrix.size or not has_numbers:
             raise UnreadableError(_no_numbers(table))
         if totals := table.totals(matrix.T):
-            raise UnreadableError(totals)
+            # So few numbers may add up by chance, as 1, 2, 3 and 6 do.
+            if np.count_nonzero(~np.isnan(matrix)) >= _LEAST_FOR_SURE_TOTALS:
+                raise UnreadableError(totals)
+            source.warn(totals)
     return table
 
 
 def _matrix_of(table: Table) -> Array:
-    """Use pandas' parser if the program has loaded it anyway. The numbers are the same."""
-    if isinstance(table, TextTable) and sys.modules.get("pandas"):
-        from matcompat._files.tables.pandas_parser import parsed_matrix
+    """Hand a large text file to pandas' parser, if it is installed. The numbers are the same."""
+    least = max(_LARGE_FILE, _LEAST_PER_COLUMN * table.least_width)
+    if isinstance(table, TextTable) and table.stop - table.start >= least:
+        with suppress(ImportError):
+            from matcompat._files.tables.pandas_parser import parsed_matrix
 
-        if (matrix := parsed_matrix(table)) is not None:
-            return matrix
+            if (matrix := parsed_matrix(table)) is not None:
+                return matrix
     return table.matrix
 
 

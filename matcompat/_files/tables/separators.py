@@ -1,24 +1,22 @@
 """Find what separates a text file's cells, and split its lines."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, takewhile
 
 from matcompat._errors import UnreadableError
-from matcompat._files.tables.cells import Row, is_number, is_several_numbers, kind_of
+from matcompat._files.tables.cells import Row, is_number, is_several_numbers
 from matcompat._files.tables.options import BLANKS
 
 NO_DELIMITER = "\x1f"
 
 _SIGNS = "\t;|,\uff0c\uff1b"
 _CHARACTERS_LOOKED_AT = 200
-_VOTES_PER_NUMBER = 4
 
 
 def find_delimiter(sample: Sequence[str], marks: str) -> str:
-    """Return the sign that splits names and data alike, or else the one that sets numbers apart.
+    """Return the sign that splits names and data alike, or else sets most numbers apart.
 
     `marks` are signs that the caller says are inside numbers.
     """
@@ -42,22 +40,24 @@ def _splits_names_and_data(lines: list[str], sign: str) -> bool:
 
 
 def _elected(lines: list[str], marks: str) -> str:
-    whole = {line for line in lines if any(mark in line for mark in marks) and is_number(line)}
-    votes: Counter[str] = Counter()
-    signs: Counter[str] = Counter()
-    for line in (line for line in lines if line not in whole):
-        delimiter, weight = _vote_of(line)
-        votes[delimiter] += weight
-        # A lone number is a row of a single column, which the default delimiter leaves whole.
-        signs.update(
-            [sign for sign in _SIGNS if sign in line] or "," * (not weight and is_number(line))
-        )
-    best = max(reversed(votes), key=votes.__getitem__, default=BLANKS)
-    if whole and votes[best] < 2 * _VOTES_PER_NUMBER:
-        return NO_DELIMITER
-    # A sign that stands in every line of text counts for more than a number in a sentence.
-    usual = max(signs, key=signs.__getitem__, default=",")
-    return usual if not votes[best] or (best == BLANKS and votes[best] < signs[usual]) else best
+    voters = [line for line in lines if not (set(marks) & set(line) and is_number(line))]
+    signs = [sign for sign in _SIGNS if sign == "," or sign in "".join(lines)]
+    votes = {sign: sum(_votes(line, sign) for line in voters) for sign in (*signs, BLANKS)}
+    best = max(votes, key=votes.__getitem__)
+    return NO_DELIMITER if len(voters) < len(lines) and votes[best] < 2 else best
+
+
+def _votes(line: str, sign: str) -> float:
+    """Count the numbers that a sign sets apart in a line, unless it leaves others joined."""
+    cells = split_line(line, sign)
+    others = [cell for cell in cells if not is_number(cell)]
+    numbers = len(cells) - len(others)
+    if any(map(is_several_numbers, others)):
+        return 0
+    # Blanks also split a sentence. A number in it says less than a sign or a lone number does.
+    if sign == BLANKS:
+        return max(numbers - len(others), 0.2) if numbers and len(cells) > 1 else 0
+    return max(numbers, 0.25) if len(cells) > 1 else 0.25 * numbers
 
 
 def with_one_delimiter(text: str, delimiters: Sequence[str], rule: str | None) -> tuple[str, str]:
@@ -101,15 +101,15 @@ def split_rows(lines: Iterable[str], first_row: int, delimiter: str) -> Iterator
         yield number, cells
 
 
-def split_each(lines: list[str], delimiter: str) -> list[list[str]]:
-    """Split lines one by one, leaving out the parts of a cell that spans lines."""
+def split_each(records: Iterable[str], delimiter: str) -> list[list[str]]:
+    """Split the records of a sample, leaving out one whose quote is not closed."""
     rows = []
-    for line in [line for line in lines if line.count('"') % 2 == 0] or lines:
-        if '"' not in line:
-            rows.append(split_line(line, delimiter))
+    for record in records:
+        if '"' not in record:
+            rows.append(split_line(record, delimiter))
             continue
         with suppress(UnreadableError):
-            rows.append(next(split_rows([line], 0, delimiter))[1])
+            rows += [cells for _, cells in split_rows(record.split("\n"), 0, delimiter)]
     return rows
 
 
@@ -118,40 +118,6 @@ def split_line(line: str, delimiter: str) -> list[str]:
         return line.split(delimiter) if line else []
     # str.split() would also cut at a no-break space inside a number.
     return line.split() if line.isascii() else re.findall("[^ \t]+", line)
-
-
-def _vote_of(line: str) -> tuple[str, int]:
-    """Return the delimiter that one line speaks for, and how loudly."""
-    # A row that was copied from MATLAB code ends in a semicolon.
-    line = line.removesuffix(";") if line.count(";") == 1 and not is_number(line[:-1]) else line
-    readings = {}
-    for sign in filter(line.__contains__, _SIGNS):
-        readings[sign] = _numbers_in(line, sign)
-        if len(readings[sign]) > line.count(sign):
-            return sign, _VOTES_PER_NUMBER * len(readings[sign])
-    best = max(readings, key=lambda sign: _digits(readings[sign]), default=BLANKS)
-    numbers = readings.get(best, [])
-    # In '1,5 2,5' and in '1 2<tab>3', blanks are what separates.
-    if numbers and not any(map(is_several_numbers, set(line.split(best)).difference(numbers))):
-        return best, _VOTES_PER_NUMBER * len(numbers)
-    between_blanks = _numbers_in(line, BLANKS)
-    if numbers and _digits(numbers) + (best != ",") > _digits(between_blanks):
-        return best, _VOTES_PER_NUMBER * len(numbers)
-    cells = split_line(line, BLANKS)
-    if len(cells) < 2 or not between_blanks:
-        return BLANKS, 0
-    # A sentence with a number in it says little.
-    words = sum(kind_of(cell) == "word" for cell in cells)
-    return BLANKS, max(1, _VOTES_PER_NUMBER * (len(between_blanks) - words))
-
-
-def _numbers_in(line: str, delimiter: str) -> list[str]:
-    return list(filter(is_number, split_line(line, delimiter)))
-
-
-def _digits(numbers: list[str]) -> int:
-    joined = "".join(numbers)
-    return len(joined) - sum(map(joined.count, " +-.,'"))
 
 
 def _unquoted(quoted: re.Match[str]) -> str:

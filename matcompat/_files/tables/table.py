@@ -75,6 +75,8 @@ class Table(ABC):
     @cached_property
     def matrix(self) -> Array:
         matrix = stacked(list(self._parts()), self.least_width)
+        chosen = range(self.layout.columns.width)[self.options.area.columns]
+        matrix[:, [chosen.index(at) for at in self.layout.columns.lists if at in chosen]] = np.nan
         if self.options.missing:
             codes = [number_in(text, self.decimal) for text in self.options.missing]
             matrix[np.isin(matrix, np.array(codes, float))] = np.nan

@@ -26,16 +26,13 @@ _DEFAULTS = ReadOptions(is_spreadsheet=False, wants_names=True)
 class FrameOptions(NamedTuple):
     preserves_names: bool
     has_row_names: bool
-    with_strings: bool
-    with_dates: bool
     is_day_first: bool | None
 
 
 def read_frame(source: Source, reading: ReadOptions, options: FrameOptions) -> Any:
     plain = _plain_columns(source) if reading == _DEFAULTS else None
     # Row names stay as they are written, even if they are dates.
-    with_dates = options.with_dates and not options.has_row_names
-    headings, columns = plain or _columns(find_table(source, reading), with_dates)
+    headings, columns = plain or _columns(find_table(source, reading), not options.has_row_names)
     headings = [heading.strip() for heading in headings or [""] * len(columns)]
     repaired = distinct_names if options.preserves_names else valid_names
     rows = len(columns[0])
@@ -96,12 +93,12 @@ def _warn_of_doubts(table: Table, columns: list[Array]) -> None:
 
 
 def _typed(source: Source, name: str, column: Array, options: FrameOptions) -> Array:
-    """Make a column of text dates, durations or strings."""
+    """Make a column of text dates or durations."""
     if column.dtype != object:
         return column
-    times = times_in(column, day_first=bool(options.is_day_first)) if options.with_dates else None
+    times = times_in(column, day_first=bool(options.is_day_first))
     if times is None:
-        return column.astype("T") if options.with_strings else column
+        return column
     if times.is_ambiguous and options.is_day_first is None:
         source.warn(
             f"the dates in '{name}' were read with the month first, but the day may be first. "

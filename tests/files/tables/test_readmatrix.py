@@ -167,7 +167,7 @@ def test_missing_values_labels_and_shapes(file_of, text, expected):
         ("nm,400,500\n1,2,3\n", "NumHeaderLines", 1, [[1, 2, 3]]),
         ("abc,2,3\n4,5,6\n", "NumHeaderLines", 0, [[N, 2, 3], [4, 5, 6]]),
         (",0,1\n0,5,6\n", "NumHeaderLines", 1, [[0, 5, 6]]),
-        ("n,x\na,1\nb,2\nc,5\nTotal,8\n", "Range", "2:4", [[N, 1], [N, 2], [N, 5]]),
+        ("a,1,1\nb,2,1\nc,5,1\nTotal,8,3\n", "Range", "1:2", [[N, 1, 1], [N, 2, 1]]),
         ("1,1.5\n2,2\n3,5\nSomme,8.5\n", "Range", "1:3", [[1, 1.5], [2, 2], [3, 5]]),
         ("name,x,y,1\nBob,1,2,3\n", "NumHeaderLines", 1, [[N, 1, 2, 3]]),
         ("a;b\n20;1.250\n21;12.500\n22;980\n", "ThousandsSeparator", ".", YEARS),
@@ -221,6 +221,9 @@ def test_other_refusals(file_of, text, options, cause):
         ("v\n", "ERR\n" * 3, "1.5\n2.5\n"),
         ("time,v\n", "2020-01-01 00:00:00,ERR\n" * 5, "2020-01-02 00:00:00,1\n" * 2),
         ("", "2020-01-01 00:00:00,ERR\n" * 5, "2020-01-02 00:00:00,1\n" * 2),
+        ("", "Jan 2020,ERR\n", "Feb 2020,1\nMar 2020,2\n"),
+        ("", "Run 1,ERR,FAIL\n", "Run 2,1,2\nRun 3,2,3\n"),
+        ("id,u,v,w\n", "S1,ND,BDL,ERR\n", "S2,1,2,3\nS3,2,3,4\n"),
         ("", "Anna,absent,absent,3\n", "Bob,1,2,3\n"),
         ("名前;値\n", "甲;欠測\n", "乙;1,5\n丙;2,5\n"),
     ],
@@ -240,6 +243,7 @@ def test_rows_at_the_top_are_kept_as_they_are_further_down(file_of, header, odd,
         ("14.9kg,1\n15kg,2\n", "14.9kg", [[N, 1], [N, 2]], [[14.9, 1], [15, 2]]),
         ("12%,1\n13%,2\n", "12%", [[N, 1], [N, 2]], [[12, 1], [13, 2]]),
         ("p,q\n-$5,(2)\n$6,3 kg\n", "-$5", [[N, N], [N, N]], [[-5, -2], [6, 3]]),
+        ("A,<0.1,<0.2\nB,1,2\n", "<0.1", [[N, N, N], [N, 1, 2]], [[N, 0.1, 0.2], [N, 1, 2]]),
         ("1,<0.1\n2,3\n", "<0.1", [[1, N], [2, 3]], [[1, 0.1], [2, 3]]),
         ("1,1+2i\n2,3-4i\n", "1+2i", [[1, N], [2, N]], [[1, N], [2, N]]),
         ("1,2\n3,1.2.3\n", "1.2.3", [[1, 2], [3, N]], [[1, 2], [3, N]]),
@@ -270,6 +274,12 @@ def test_text_with_digits_among_numbers_gives_one_warning(file_of, text, cell, e
 def test_output_types(file_of, output_type, expected):
     path = file_of("a,b,c,d,e\n2.50,-2.5,300,x,1e30\n")
     assert_same(readmatrix(path, "OutputType", output_type), expected)
+
+
+def test_a_few_numbers_that_add_up_are_kept(file_of):
+    with pytest.warns(MatcompatWarning, match="totals"):
+        matrix = readmatrix(file_of("name,v\nA,1\nB,2\nC,3\nD,6\n"))
+    assert matrix[:, 1].tolist() == [1, 2, 3, 6]
 
 
 def test_consecutive_delimiters_as_an_error(file_of):

@@ -6,11 +6,11 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from matcompat import FileFormatError, MatcompatWarning, load, readmatrix, readtable, save
-from matcompat._files.tables import pandas_parser
+from matcompat._files.tables import pandas_parser, reader
 from tests.files.tables.books import write_book
 from tests.support import assert_same
 
@@ -72,7 +72,6 @@ def test_repaired_names_keep_their_headings(file_of, header, names):
         ("a,b\n1,2\n", {"range": "B:B"}, {"b": [2]}),
         ("a\nND\nND\n1\n", {"treat_as_missing": "ND"}, {"a": [None, None, 1]}),
         ("a\n$5\n", {"trim_non_numeric": True}, {"a": [5]}),
-        ("a\n2024-01-31\n", {"datetime_type": "text"}, {"a": ["2024-01-31"]}),
         ("a\n甲\n".encode("gbk"), {"encoding": "windows-936"}, {"a": ["甲"]}),
     ],
 )
@@ -89,12 +88,28 @@ def test_names_that_are_numbers(file_of, text):
     assert (list(frame), len(frame)) == (["nm", "x400", "x500"], 1)
 
 
-def test_row_names_and_strings(file_of):
-    frame = readtable(
-        file_of("who,a,b\nAnn,x,1\nBob,y,2\n"), read_row_names=True, text_type="string"
-    )
+def test_row_names(file_of):
+    frame = readtable(file_of("who,a,b\nAnn,x,1\nBob,y,2\n"), read_row_names=True)
     assert (list(frame.index), frame.index.name, list(frame)) == (["Ann", "Bob"], "who", ["a", "b"])
-    assert isinstance(frame.a.dtype, pd.StringDtype)
+
+
+@given(st.sampled_from(",;\t"), st.sampled_from([6, 40, 3000]), st.integers(0, 99))
+@settings(max_examples=15, deadline=None)
+def test_quoted_text_of_several_lines_stays_in_its_cell(file_of, delimiter, height, seed):
+    words = ["good", "bad,", "5", "1,5", '"so"', "12.5;", "2 3", "\n", "\n", "\n\n"]
+    random = np.random.default_rng(seed)
+    reviews = [" ".join(["a", *random.choice(words, 9), "z"]) for _ in range(height)]
+    expected = {"review": reviews, "stars": random.normal(size=height).round(2).tolist()}
+    path = file_of(pd.DataFrame(expected).to_csv(index=False, sep=delimiter).encode())
+    assert readtable(path).to_dict("list") == expected
+    assert readmatrix(path)[:, 1].tolist() == expected["stars"]
+
+
+def test_lists_of_numbers_are_text(file_of):
+    lists = ["4", "31,171", "4,17,23", "7", "61,13", "5,8,9"]
+    path = file_of("ids,x\n" + "".join(f'"{cell}",1.5\n' for cell in lists))
+    assert readtable(path).to_dict("list") == {"ids": lists, "x": [1.5] * 6}
+    assert_same(readmatrix(path), np.array([[np.nan, 1.5]] * 6))
 
 
 @pytest.mark.parametrize(
@@ -234,7 +249,8 @@ def test_pandas_parser_gives_what_the_rules_give(file_of, kinds, delimiter, titl
     for least in (0, np.inf):
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(pandas_parser, "LEAST_FOR_PANDAS", least)
-            patch.setattr(pandas_parser, "_LEAST_FOR_MATRIX", least)
+            patch.setattr(reader, "_LARGE_FILE", least)
+            patch.setattr(reader, "_LEAST_PER_COLUMN", 0)
             with contextlib.suppress(FileFormatError):
                 matrices.append(readmatrix(path))
             try:
