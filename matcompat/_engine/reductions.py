@@ -49,6 +49,16 @@ def _extremes(
     return [result.astype(float_dtype(result.dtype), copy=False) for result in results]
 
 
+def sums_and_squares(x: Array, axes: Axes, center: Array) -> list[Array]:
+    """Return the sums of x - center and of its square, in one pass and in any order."""
+    return reduce_in_any_order((np.add, np.square), x, axes, _distance, (center,))
+
+
+def _distance(x: Array, out: Array, center: Array) -> Array:
+    np.subtract(x, center, out)
+    return out
+
+
 def sum_dtype(x: Array) -> np.dtype[Any]:
     return COMPLEX if x.dtype.kind == "c" else DOUBLE
 
@@ -74,6 +84,7 @@ def terms_by_block(
 def reduce_in_any_order(
     ufuncs: Sequence[np.ufunc], x: Array, axes: Axes, term: Formula | None, operands: Sequence[Any]
 ) -> list[Array]:
+    """Reduce by each ufunc. np.square stands for a sum of squares, and must come last."""
     if x.size <= BLOCK:
         terms = terms_of(x, term, operands)
         return [_reduce(ufunc, terms, axes) for ufunc in ufuncs]
@@ -89,8 +100,9 @@ def reduce_in_any_order(
     tail = terms_of(fold.tail(x), term, operands)
     results = []
     for ufunc, lanes in zip(ufuncs, by_lane, strict=True):
-        result = _reduce(ufunc, lanes, (fold.axis + 1,)).squeeze(fold.axis + 1)
-        results.append(ufunc(result, _reduce(ufunc, tail, axes)) if tail.size else result)
+        merge = _merging(ufunc)
+        result = _reduce(merge, lanes, (fold.axis + 1,)).squeeze(fold.axis + 1)
+        results.append(merge(result, _reduce(ufunc, tail, axes)) if tail.size else result)
     return results
 
 
@@ -105,21 +117,27 @@ def _reduce_blocks(
             for ufunc in ufuncs:
                 partial = _reduce(ufunc, terms, axes)
                 if ufunc not in results:
-                    neutral = 0.0 if ufunc is np.add else np.nan
+                    neutral = 0.0 if _merging(ufunc) is np.add else np.nan
                     dtype = float_dtype(partial.dtype)
                     results[ufunc] = np.full_like(partial, neutral, dtype, shape=shape)
                 running = part(results[ufunc], index)
-                ufunc(running, partial, out=running)
+                _merging(ufunc)(running, partial, out=running)
         return list(results.values())
 
     merged, *others = map_tasks(task, cut(x.shape, memory_order(x), BLOCK), x.size)
     for other in others:
         for ufunc, running, partial in zip(ufuncs, merged, other, strict=True):
-            ufunc(running, partial, out=running)
+            _merging(ufunc)(running, partial, out=running)
     return merged
 
 
+def _merging(ufunc: np.ufunc) -> np.ufunc:
+    return np.add if ufunc is np.square else ufunc
+
+
 def _reduce(ufunc: np.ufunc, terms: Array, axes: Axes) -> Array:
+    if ufunc is np.square:
+        return _reduce(np.add, np.square(terms, terms), axes)
     dtype = sum_dtype(terms) if ufunc is np.add else None
     result: Array = ufunc.reduce(terms, axes, dtype, keepdims=True)
     return result

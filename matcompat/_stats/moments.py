@@ -1,4 +1,4 @@
-"""Means and standard deviations of slices, in two passes and in double."""
+"""Means and standard deviations of slices, in double."""
 
 from functools import partial
 from typing import Any
@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from matcompat._arrays import DOUBLE, Array, float_dtype
-from matcompat._engine.blocks import Formula, slice_length
+from matcompat._engine.blocks import SMALL, Formula, slice_length
 from matcompat._engine.on_dask import is_dask, may_be_true, pointwise
-from matcompat._engine.reductions import extrema
+from matcompat._engine.ranks import first
+from matcompat._engine.reductions import extrema, sums_and_squares
 from matcompat._engine.sums import Summation, total
 
 # Rounding leaves a constant slice a deviation below n * eps times its mean. Long sums are taken
@@ -27,13 +28,31 @@ def slice_mean(x: Array, order: Summation, omit_nan: bool, weights: Array | None
 
 def mean_and_std(x: Array, order: Summation, flag: int, omit_nan: bool) -> tuple[Array, Array]:
     """Divide by n - 1 for flag 0, and by n for flag 1."""
-    sums, has_gaps = known_total(x, order, omit_nan, None, ())
-    count = _count(x, order, has_gaps)
-    mean = _quotient(sums, count)
-    squares = total(x, order, skipping_nan(_squared) if has_gaps else _squared, (mean,))
+    mean, squares, count = _one_pass(x, order, omit_nan) or _two_passes(x, order, omit_nan)
     # One value has no spread (0/1), and no value has no deviation (0/0).
     divisor = count if flag else count - (count > 1) * 1.0
     return mean, np.sqrt(squares / divisor)
+
+
+def _two_passes(x: Array, order: Summation, omit_nan: bool) -> tuple[Array, Array, Any]:
+    """Return the mean, the sum of the squared distances from it, and the count, as MATLAB does."""
+    sums, has_gaps = known_total(x, order, omit_nan, None, ())
+    count = _count(x, order, has_gaps)
+    mean = _quotient(sums, count)
+    return mean, total(x, order, skipping_nan(_squared) if has_gaps else _squared, (mean,)), count
+
+
+def _one_pass(x: Array, order: Summation, omit_nan: bool) -> tuple[Array, Array, Any] | None:
+    """The same for a large array of singles, where sums in double have digits to spare."""
+    if x.dtype.char != "f" or x.size <= SMALL or is_dask(x):
+        return None
+    # Distances from a value of the slice itself keep the subtraction below from cancelling.
+    center = np.nan_to_num(first(x, order.axes).astype(DOUBLE), posinf=0, neginf=0)
+    sums, squares = sums_and_squares(x, order.axes, center)
+    if omit_nan and np.isnan(sums).any():
+        return None
+    count = _count(x, order, omit_nan=False)
+    return (center * count + sums) / count, squares - sums * sums / count, count
 
 
 def weighted_mean_and_std(

@@ -168,3 +168,18 @@ def test_tiny_blocks_give_the_bits_of_one_block(x, call, data):
     tolerance = 0 if ordered_terms > x.size and x.size <= 10_000 else 1e-8
     for result, wanted in zip(results, expected, strict=True):
         np.testing.assert_allclose(result, wanted, tolerance, tolerance, strict=True)
+
+
+@pytest.mark.parametrize("shape", [(20_001, 5), (700, 1_201), (300_001, 5)], ids=str)
+def test_singles_keep_every_digit_beside_an_offset_or_an_outlier(shape):
+    x = measurements(shape).astype(np.float32)
+    x[:, 1] += 1e8
+    x[0, 2], x[:, 3], x[0, 4] = 1e30, 0.1, np.inf
+    with np.errstate(invalid="ignore"):
+        expected = [x.astype(float).mean(0), x.astype(float).std(0, ddof=1)]
+    expected[1][3] = 0
+    for view in layouts(x).values():
+        statistics = np.vstack(zscore(view, nargout=3)[1:])
+        np.testing.assert_allclose(statistics, np.float32(expected), rtol=1.2e-7, strict=True)
+    x[1, 0] = np.nan
+    assert std(x, "omitnan")[0, 0] == pytest.approx(np.nanstd(x[:, 0].astype(float), ddof=1))
