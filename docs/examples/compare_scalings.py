@@ -1,16 +1,19 @@
 """Draw the wine data under four scalings: the figure of docs/choosing-a-scaling.md."""
 
 import argparse
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from matcompat import load, normalize
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--out", type=Path, default=Path(), metavar="DIR", help="the output folder")
 args = parser.parse_args()
+if find_spec("matplotlib") is None:
+    parser.error("the figure needs the 'plot' extra: pip install matplotlib")
+from matplotlib.figure import Figure  # noqa: E402
 
 x = load(Path(__file__).resolve().parents[2] / "fixtures" / "wine.data")[:, 1:]
 panels = {
