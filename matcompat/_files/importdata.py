@@ -133,14 +133,17 @@ def _from_text(source: Source, options: ReadOptions, *, with_delimiter: bool) ->
         lines = [line for line in table.text.split("\n") if line.strip()]
         table.check_decoded(lines)
         return _Imported(_cell([[line] for line in lines]), table.delimiter or BLANKS)
+    return _Imported(_data_and_text(table, labels), table.delimiter or BLANKS, table.header_lines)
+
+
+def _data_and_text(table: TextTable, labels: int) -> Array | Struct:
     data = _without_nan_ends(table.matrix[:, labels:] if labels else _above_text(table))
     if note := table.doubt or table.totals(data.T):
-        source.warn(note)
+        table.source.warn(note)
     label_rows = list(zip(*table.cells(range(labels)), strict=True))[: len(data)]
     text = _header_cells(table) + [[cell.strip() for cell in row] for row in label_rows]
     table.check_decoded(map("".join, text))
-    value = _struct(data, _cell(text), len(text) - len(label_rows), labels) if text else data
-    return _Imported(value, table.delimiter or BLANKS, table.header_lines)
+    return _struct(data, _cell(text), len(text) - len(label_rows), labels) if text else data
 
 
 def _above_text(table: TextTable) -> Array:

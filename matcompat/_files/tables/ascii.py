@@ -85,7 +85,11 @@ def _refuse_second_reading(text: str, delimiter: str) -> None:
             return
         if not joined and len(filled) > 1:
             joined = [(number, cell) for cell in filled if re.search("[, ]", cell)]
-    _, *moved = first_line_by_holes.values()
+    _refuse_either(joined, moved=list(first_line_by_holes.values())[1:])
+
+
+def _refuse_either(joined: list[tuple[int, str]], moved: list[int]) -> None:
+    """With both joined numbers and moving holes, the other table is no likely reading."""
     if joined and not moved:
         raise _doubt(*joined[0], "may be one number or two")
     if moved and not joined:

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import Any
 
-from matcompat._files.tables.cells import filled_width, is_comment, kind_of, text_of
+from matcompat._files.tables.cells import Kind, filled_width, is_comment, kind_of, text_of
 
 _LIST = re.compile(r"\d+(?:, ?\d+){2,}")
 
@@ -18,17 +19,12 @@ class Columns:
 
     def __init__(self, sample: Sequence[list[Any]]) -> None:
         self._sample = sample
-        filled = (cells[: filled_width(cells)] for cells in sample if not is_comment(cells))
-        rows = [list(map(kind_of, cells)) for cells in filled if cells]
-        with_numbers = [kinds for kinds in rows if _count_numbers(kinds)]
+        filled = (cells[: filled_width(cells)] for cells in filterfalse(is_comment, sample))
+        rows = [list(map(kind_of, cells)) for cells in filter(None, filled)]
+        with_numbers = list(filter(_count_numbers, rows))
         self.has_numbers = bool(with_numbers)
-        rows = with_numbers or rows
-        weights: Counter[int] = Counter()
-        for kinds in rows:
-            weights[len(kinds)] += _count_numbers(kinds) or 1
-        self.width = max(reversed(weights), key=weights.__getitem__, default=0)
-        usual = [kinds for kinds in rows if len(kinds) == self.width]
-        self._kinds = list(zip(*usual, strict=True))
+        self._kinds = list(zip(*_of_usual_width(with_numbers or rows), strict=True))
+        self.width = len(self._kinds)
         self.lists = set(filter(self._holds_lists, range(self.width)))
         self.labels = self.lists | {
             index
@@ -76,6 +72,14 @@ class Columns:
 
     def _column(self, index: int) -> list[Any]:
         return [cells[index] for cells in self._sample if index < len(cells)]
+
+
+def _of_usual_width(rows: list[list[Kind]]) -> list[list[Kind]]:
+    weights: Counter[int] = Counter()
+    for kinds in rows:
+        weights[len(kinds)] += _count_numbers(kinds) or 1
+    width = max(reversed(weights), key=weights.__getitem__, default=0)
+    return [kinds for kinds in rows if len(kinds) == width]
 
 
 def _count_numbers(kinds: Sequence[str]) -> int:

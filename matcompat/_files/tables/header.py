@@ -25,28 +25,43 @@ _MOST_DETAILS = 25
 def first_data_row(rows: Iterator[Row], columns: Columns, options: ReadOptions) -> int | None:
     """Return the number of the first row below the titles, names and units."""
     first = None
-    named = last_header = 0
-    for number, cells in _below_details(rows) if columns.width == 2 else rows:
-        if not filled_width(cells):
-            first = first or (number if columns.is_lone_gap(cells) else None)
-            continue
+    rows = _without_comments(_below_details(rows, columns.width), columns)
+    for number, cells in rows:
         row = _TopRow(cells, columns)
-        if row.is_comment() or (not named and not first and row.is_title()):
+        if not first and row.is_title():
             continue
-        if named:
-            has_all_names = named >= max(columns.width, 2) and number == last_header + 1
-            is_header = row.is_below_names(has_all_names)
-        else:
-            is_header = row.is_names() or (row.is_doubtful() and _told(number, cells, options))
-        if is_header:
-            first, last_header = None, number
-            named = max(named, count_names(cells, columns))
-            continue
-        first = first or number
+        if row.is_names() or (row.is_doubtful() and _told(number, cells, options)):
+            return _below_names(rows, (number, cells), columns)
         # A row such as '2024' or 'Rows,12' is data only if no names follow it.
-        if named or row.is_surely_data():
+        first = first or number
+        if row.is_surely_data():
             break
     return first
+
+
+def _below_names(rows: Iterator[Row], names: Row, columns: Columns) -> int | None:
+    first, last, named = None, names[0], count_names(names[1], columns)
+    for number, cells in rows:
+        has_all_names = named >= max(columns.width, 2) and number == last + 1
+        if columns.is_lone_gap(cells):
+            first = first or number
+        elif _TopRow(cells, columns).is_below_names(has_all_names):
+            first, last, named = None, number, max(named, count_names(cells, columns))
+        else:
+            return first or number
+    return first
+
+
+def _without_comments(rows: Iterator[Row], columns: Columns) -> Iterator[Row]:
+    """Leave out empty rows too. A label such as '% fat' with values beside it is no comment."""
+    for number, cells in rows:
+        is_label = is_comment(cells) and 0 in columns.labels and columns.count_numbers(cells)
+        if (
+            is_label
+            or columns.is_lone_gap(cells)
+            or (filled_width(cells) and not is_comment(cells))
+        ):
+            yield number, cells
 
 
 def count_names(cells: list[Any], columns: Columns) -> int:
@@ -58,7 +73,7 @@ class _TopRow:
     """A row at the top of a file, beside the columns below it."""
 
     def __init__(self, cells: list[Any], columns: Columns) -> None:
-        self._cells = cells = cells[: filled_width(cells)]
+        self._cells = cells = cells[: filled_width(cells) or 1]
         self._columns = columns
         self._kinds = list(map(kind_of, cells))
         self._is_short = len(cells) < columns.width
@@ -73,9 +88,6 @@ class _TopRow:
             or is_several_numbers(text_of(cells[0]))
             or any(map(columns.is_in_series, range(len(cells)), cells))
         )
-
-    def is_comment(self) -> bool:
-        return is_comment(self._cells) and not (0 in self._columns.labels and self._numbers)
 
     def is_title(self) -> bool:
         """Title: a short row that starts with a word, unless it is a label with values."""
@@ -136,7 +148,7 @@ class _TopRow:
         return {index: self._cells[index] for index in found if self._columns.holds_numbers(index)}
 
     def _is_all_words(self) -> bool:
-        return set(self._kinds) <= {"word", "empty"}
+        return set(self._kinds) - {"empty"} == {"word"}
 
     def _is_new(self) -> bool:
         cells = self._words or {len(self._cells) - 1: self._cells[-1]}
@@ -146,22 +158,24 @@ class _TopRow:
         return all(self._columns.repeats(*word) for word in self._words.items())
 
 
-def _below_details(rows: Iterator[Row]) -> Iterator[Row]:
+def _below_details(rows: Iterator[Row], width: int) -> Iterator[Row]:
     """Details: skip lines such as 'Samples,178' if an empty row, names and more rows follow.
 
-    Above a table of more than two columns they are short, and need no rule of their own.
+    Above a wider table they are short, and need no rule. But blanks split a title such as
+    'Wine data 1991' into any number of cells.
     """
-    top = list(islice(rows, _MOST_DETAILS))
-    details = list(takewhile(_is_detail, (cells[: filled_width(cells)] for _, cells in top)))
-    below = [cells for _, cells in top[len(details) :] if filled_width(cells)]
-    has_names = len(below) > 1 and list(map(kind_of, below[0][:2])) == ["word", "word"]
-    has_gap = has_names and not filled_width(top[len(details)][1])
-    return chain(top[len(details) :] if has_gap else top, rows)
+    top = list(islice(rows, _MOST_DETAILS if width == 2 else 5))
+    filled = [cells[: filled_width(cells)] for _, cells in top]
+    count = len(list(takewhile(_is_detail, filled if width == 2 else filled[:1])))
+    below = list(filter(None, filled[count:]))
+    has_gap = width > 1 and len(below) > 1 and not filled[count]
+    has_names = has_gap and len(below[0]) > 1 and set(map(kind_of, below[0])) == {"word"}
+    return chain(top[count:] if has_names else top, rows)
 
 
 def _is_detail(cells: list[Any]) -> bool:
-    has_value = len(cells) == 2 and text_of(cells[1]).lstrip()[0].isdigit()
-    return (len(cells) == 1 or has_value) and kind_of(cells[0]) == "word"
+    has_value = len(cells) > 1 and text_of(cells[-1]).lstrip()[0].isdigit()
+    return (len(cells) == 1 or has_value) and set(map(kind_of, cells[:-1] or cells)) == {"word"}
 
 
 def _told(number: int, cells: list[Any], options: ReadOptions) -> bool:

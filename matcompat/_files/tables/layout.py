@@ -37,7 +37,7 @@ def find_layout(rows: Iterable[Row], sample: list[list[Any]], options: ReadOptio
     # Detection skips the names. A table of text, and a range of readtable's, start with them.
     starts_with_names = options.wants_names if options.area.top else not columns.has_numbers
     names = None if starts_with_names else _names_among(above, columns)
-    first = next((row for row in seen[len(above) :] if filled_width(row[1])), None)
+    first = next(filter(lambda row: filled_width(row[1]), seen[len(above) :]), None)
     if first and names is None and _takes_as_names(first[1], starts_with_names, options):
         return Layout(columns, _number_below(first, options), [*above, first], first[1])
     return Layout(columns, first_row, above, names)

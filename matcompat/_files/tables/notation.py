@@ -19,21 +19,18 @@ def find_decimal(
     '1.5' and '1,5' show theirs, while '1.065' and '1,065' can be read either way.
     """
     counts, examples = _signs_in(rows, columns, options)
-    totals: Counter[str] = Counter()
-    for (index, sign), count in counts.items():
-        totals[sign[:2]] += 0 if index in columns.labels else count
     if examples.keys() <= {"", "1"}:
         # Only a column that is mostly text has anything to go by.
         has_commas = {sign for _, sign in counts} & {",", "."} == {","}
         return "," if has_commas and delimiter != "," else None
-    if decimal := _proven(totals, examples):
+    counts = Counter({key: count for key, count in counts.items() if key[0] not in columns.labels})
+    if decimal := _proven(counts, examples):
         return decimal
     # A point is MATLAB's decimal sign, but not surely in a column such as 1.250, 12.500, 980.
     # Semicolons suggest decimal commas, and whoever writes 980 would not write 1.250 for 1.25.
     doubtful = {",": (), ";": (".?", ".?0")}.get(delimiter or "", (".?0",))
-    for index, sign in counts:
-        if sign in doubtful and counts[index, "1"] and index not in columns.labels:
-            raise _decimals_or_thousands(".", examples[".?"])
+    if any(sign in doubtful and counts[index, "1"] for index, sign in counts):
+        raise _decimals_or_thousands(".", examples[".?"])
     return None
 
 
@@ -56,7 +53,10 @@ def _signs_in(
     return counts, examples
 
 
-def _proven(totals: Counter[str], examples: dict[str, str]) -> str | None:
+def _proven(counts: Counter[tuple[int, str]], examples: dict[str, str]) -> str | None:
+    totals: Counter[str] = Counter()
+    for (_, sign), count in counts.items():
+        totals[sign[:2]] += count
     if totals["."] and totals[","]:
         raise UnreadableError(
             f"It mixes two ways to write numbers: {examples['.']} and {examples[',']}. Correct "

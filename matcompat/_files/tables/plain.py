@@ -26,32 +26,34 @@ class Plain(NamedTuple):
 def plain_matrix(path: Path, *, allow_names: bool) -> Plain | None:
     """Read numbers below a line of names, or else below comments. Return None for other files."""
     # A pipe can be read only once.
-    if not os.path.isfile(path):
+    if not os.path.isfile(path) or path.suffix in _OPENED_AS_ARCHIVES:
         return None
     with open(path, "rb", buffering=0) as file:
-        content = file.read(_HEAD_BYTES)
+        head = with_newlines(file.read(_HEAD_BYTES).decode(errors="replace"))
         is_whole = not file.read(1)
-    head = with_newlines(content.decode(errors="replace"))
-    lines = head.split("\n") if is_whole else head.split("\n", 100)
+    lines = head.split("\n", -1 if is_whole else 100)
     skipped = _lines_above(lines, allow_names)
-    first = lines[skipped]
-    delimiter = "," if "," in first else ";" if ";" in first else "\t" if "\t" in first else None
+    delimiter = next(filter(lines[skipped].__contains__, ",;\t"), None)
     names = lines[0].split(delimiter) if allow_names and skipped else []
-    if not _starts_with_number(first) or "\0" in head or not _are_names(names):
+    if not _looks_plain(head, lines[skipped], delimiter, allow_names) or not _are_names(names):
         return None
-    if _may_hold_signs_in_numbers(head, first, delimiter, allow_names):
-        return None
-    # Without a delimiter, NumPy would split a number at a no-break space inside it.
-    if is_whole:
-        matrix = parsed(lines[skipped:], delimiter) if delimiter or head.isascii() else None
-    elif path.suffix in _OPENED_AS_ARCHIVES:
-        return None
-    else:
-        encoding = "utf-8-sig" if delimiter else "ascii"
-        matrix = parsed(path.absolute(), delimiter, skiprows=skipped, encoding=encoding)
+    matrix = _parsed(lines if is_whole else path.absolute(), delimiter, skipped)
     if matrix is None or len(names) not in (0, matrix.shape[1]):
         return None
     return Plain(matrix, names)
+
+
+def _parsed(lines: list[str] | Path, delimiter: str | None, skipped: int) -> Array | None:
+    """Without a delimiter, NumPy would split a number at a no-break space inside it."""
+    if isinstance(lines, Path):
+        encoding = "utf-8-sig" if delimiter else "ascii"
+        return parsed(lines, delimiter, skiprows=skipped, encoding=encoding)
+    return parsed(lines[skipped:], delimiter) if delimiter or all(map(str.isascii, lines)) else None
+
+
+def _looks_plain(head: str, first: str, delimiter: str | None, groups: bool) -> bool:
+    is_numeric = _starts_with_number(first) and "\0" not in head
+    return is_numeric and not _may_hold_signs_in_numbers(head, first, delimiter, groups)
 
 
 def _lines_above(lines: list[str], allow_names: bool) -> int:

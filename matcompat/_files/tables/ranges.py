@@ -32,9 +32,7 @@ def area_from(function: str, value: Any) -> Area:
     edges = _edges_in(value) if isinstance(value, str) else np.ravel(value).tolist()
     if len(edges) in (1, 2, 4) and all(edge is None or is_whole(edge, 1) for edge in edges):
         area = Area(*(edge and int(edge) for edge in edges))
-        if (area.top or 0) <= (area.bottom or np.inf) and (area.left or 0) <= (
-            area.right or np.inf
-        ):
+        if all(part.stop is None or part.start < part.stop for part in (area.rows, area.columns)):
             return area
     raise ValueError(
         f"{function}: 'Range' must be like 'B2:D9', 'B2', 'B:D', '2:9' or [2, 2, 9, 4], "
