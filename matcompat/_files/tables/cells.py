@@ -48,22 +48,20 @@ def kind_of(cell: object) -> Kind:
     >>> {kind_of(cell) for cell in ("12B", "2-Butanol", "600001.SH", "0.6-25", "31.1.2024")}
     {'word'}
     """
-    if not isinstance(cell, str):
-        return "number" if isinstance(cell, int | float) else "word"
-    if _is_usual_number(cell):
+    if is_number(cell):
         return "number"
+    if not isinstance(cell, str):
+        return "word"
     cell = tidy(cell)
-    if not cell:
-        return "empty"
     found = _kinds().fullmatch(cell) if len(cell) <= _LONGEST_QUANTITY else None
-    if found:
-        return found.lastgroup  # type: ignore[return-value]
-    return "number" if len(cell) > _LONGEST_QUANTITY and _is_long_number(cell) else "word"
+    return found.lastgroup if found else "word"  # type: ignore[return-value]
 
 
 def is_number(cell: object) -> bool:
     """Tell whether a cell is a number with either decimal separator."""
-    return kind_of(cell) == "number"
+    if not isinstance(cell, str):
+        return isinstance(cell, int | float)
+    return bool(_is_usual_number(cell) or _number(".,").fullmatch(tidy(cell)))
 
 
 def is_empty(cell: object) -> bool:
@@ -148,13 +146,9 @@ def shown(cell: object) -> str:
     return repr(text if len(text) <= 40 else text[:37] + "...")
 
 
-def _is_long_number(cell: str) -> bool:
-    return any(_number(decimal).fullmatch(cell) for decimal in ".,")
-
-
 @cache
-def _number(decimal: str) -> re.Pattern[str]:
-    return re.compile(_number_pattern(decimal))
+def _number(decimals: str) -> re.Pattern[str]:
+    return re.compile("|".join(map(_number_pattern, decimals)))
 
 
 def _number_pattern(decimal: str) -> str:
@@ -169,8 +163,11 @@ def _number_pattern(decimal: str) -> str:
 
 @cache
 def _kinds() -> re.Pattern[str]:
-    number = "|".join(map(_number_pattern, ".,"))
-    return re.compile(f"(?P<number>{number})|(?P<missing>{_MISSING})|(?P<quantity>{_QUANTITY})")
+    """Dates come before quantities only because that is faster."""
+    date = r"\d{4}-\d\d-\d\d.*"
+    return re.compile(
+        f"(?P<empty>)|(?P<missing>{_MISSING})|(?P<word>{date})|(?P<quantity>{_QUANTITY})"
+    )
 
 
 @cache
