@@ -47,11 +47,17 @@ class Columns:
         kind, count = kind_of(cell), self._kinds[index].count
         return kind == "number" or (kind == "quantity" and count(kind) > count("number"))
 
-    def is_in_series(self, index: int, cell: Any) -> bool:
-        """Tell whether a label is a date or a name such as 'Run 1', as others in its column are."""
-        if index not in self.labels or "0" not in (pattern := _pattern(cell)):
-            return False
-        return list(map(_pattern, self._column(index))).count(pattern) > 1
+    def has_serial_label(self, cells: list[Any]) -> bool:
+        """Tell whether a row has a date, or a label such as 'Run 1', as other rows have.
+
+        The names x1, x2 and x3 are a series that runs across the row instead.
+        """
+        for index in self.labels:
+            pattern = _pattern(cells[index]) if index < len(cells) else ""
+            if "0" in pattern and list(map(_pattern, self._column(index))).count(pattern) > 1:
+                across = (cell for at, cell in enumerate(cells) if self.holds_numbers(at))
+                return pattern not in map(_pattern, across)
+        return False
 
     def repeats(self, index: int, cell: Any) -> bool:
         return self._column(index).count(cell) > 1

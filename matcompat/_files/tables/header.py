@@ -82,11 +82,11 @@ class _TopRow:
         self._words = self._over_numbers("word")
         # By how many its different words outnumber its numbers.
         self._surplus = len(set(self._words.values())) - self._numbers
-        # Data: whatever else it holds, a row that starts with a number or has a date is no header.
+        # Data: whatever else it holds, a row that starts with a number or is in a series is data.
         self._is_data = (
             self._kinds[0] == "number"
             or is_several_numbers(text_of(cells[0]))
-            or any(map(columns.is_in_series, range(len(cells)), cells))
+            or columns.has_serial_label(cells)
         )
 
     def is_title(self) -> bool:

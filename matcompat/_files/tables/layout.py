@@ -76,7 +76,8 @@ def _takes_as_names(cells: list[Any], is_expected: bool, options: ReadOptions) -
 def _is_note(cell: Any, columns: Columns) -> bool:
     if columns.width == 1 or not columns.has_numbers:
         return text_of(cell).startswith("```")
-    return kind_of(cell) == "word" and not columns.is_in_series(0, cell)
+    is_data = columns.has_serial_label([cell]) or columns.repeats(0, cell)
+    return kind_of(cell) == "word" and not is_data
 
 
 def _names_among(above: list[Row], columns: Columns) -> list[Any] | None:

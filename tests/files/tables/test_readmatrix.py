@@ -137,6 +137,8 @@ def test_forms_of_one_matrix(file_of, text):
         ("n,x\nAnn,1\nBob,2\n\nSource,lab\n", [[N, 1], [N, 2], [N, N]]),
         ("0;x\n0;x\n0;x\n0;2,5\n", [[0, N], [0, N], [0, N], [0, 2.5]]),
         ("Wine data 1991\n\nid x y\nB 1 2\nC 3 4\n", [[N, 1, 2], [N, 3, 4]]),
+        ("A1,A2,A3\nA11,1,2\nA12,3,4\n", [[N, 1, 2], [N, 3, 4]]),
+        ("a,b\n1,2\nND,4\n5,6\nND,\n", [[1, 2], [N, 4], [5, 6], [N, N]]),
         ("12B,1\n13B,2\n", [[N, 1], [N, 2]]),
         ("A1,1\n25,2\nB7,3\n", [[N, 1], [25, 2], [N, 3]]),
         ('5" pipe,1\n6" pipe,2\n', [[N, 1], [N, 2]]),
