@@ -39,7 +39,7 @@ Measure: TypeAlias = Callable[..., Sequence[Any]]
 Fit: TypeAlias = Callable[..., tuple[Sequence[Any], Sequence[Any]]]
 
 # This bounds the temporary statistics of a group.
-_MOST_SLICES = 2**15
+_MOST_SLICES = 2**16
 _STREAMING_RUN = 2**14
 _SHORT_RUN = 40
 
@@ -110,16 +110,15 @@ def _for_groups(
     gathered: list[Array] = []
     lock = threading.Lock()
 
-    def task(indices: list[Index]) -> None:
-        for index in indices:
-            statistics = work(_arranged(x[index], dtype), index)
-            with lock:
-                if not gathered:
-                    gathered.extend(np.empty(shape, each.dtype) for each in statistics)
-            for whole, statistic in zip(gathered, statistics, strict=True):
-                whole[index] = statistic
+    def gather(index: Index) -> None:
+        statistics = work(_arranged(x[index], dtype), index)
+        with lock:
+            if not gathered:
+                gathered.extend(np.empty(shape, each.dtype) for each in statistics)
+        for whole, statistic in zip(gathered, statistics, strict=True):
+            whole[index] = statistic
 
-    map_tasks(task, groups, x.size)
+    map_tasks(lambda indices: list(map(gather, indices)), groups, x.size)
     return gathered
 
 
@@ -128,7 +127,7 @@ def _groups(x: Array, axes: Axes) -> list[Index]:
     groups = cut(shape, memory_order(x), _slices_per_group(x, axes))
     # A few large groups would keep threads waiting. One group shares out its blocks instead.
     are_few = len(groups) < MOST_TASKS and x.size > TASK * len(groups)
-    if are_few and math.prod(shape) <= 2 * _MOST_SLICES:
+    if are_few and math.prod(shape) <= _MOST_SLICES:
         return [(slice(None),) * x.ndim]
     return groups
 

@@ -177,6 +177,8 @@ def fit_rows(
         skipped, *columns = compute(measure_slices(lambda rows: fit(rows)[1], x, ALONG_ROWS))
     else:
         skipped, *columns = scale_into(fit, _apply, x, out, ALONG_ROWS)
+    if columns[1] is columns[2]:
+        columns[1] = columns[1].copy()  # Editing one field must not change another.
     if np.count_nonzero(skipped):
         warn(
             f"{function}: row(s) {listed(np.flatnonzero(skipped) + 1)} vary but were not scaled, "
@@ -190,7 +192,7 @@ def fit_rows(
 def _gain_and_offset(gain: Array, usable: Array, xoffset: Array, yoffset: float) -> list[Array]:
     """Give the rows that cannot be scaled the settings that leave them unchanged."""
     if not may_be_true(~usable):
-        return [gain, xoffset.copy()]
+        return [gain, xoffset]
     return [np.where(usable, gain, 1.0), np.where(usable, xoffset, yoffset)]
 
 

@@ -1,7 +1,9 @@
 """mapminmax and mapstd."""
 
+import itertools
 import math
 
+import dask.array as da
 import numpy as np
 import pytest
 import scipy.io
@@ -84,6 +86,13 @@ def test_settings_are_matlabs_struct():
     assert list(ps) == list(expected)
     for name, value in expected.items():
         assert_same(ps[name], value)
+
+
+@pytest.mark.parametrize("function", [mapminmax, mapstd])
+@pytest.mark.parametrize("wrap", [np.asarray, da.from_array])
+def test_no_two_fields_share_memory(function, wrap):
+    fields = [value for value in function(wrap(X))[1].values() if isinstance(value, np.ndarray)]
+    assert not any(np.shares_memory(*pair) for pair in itertools.combinations(fields, 2))
 
 
 def test_edited_settings_serve_as_parameters_and_refuse_a_misspelling():
