@@ -16,7 +16,7 @@ from matcompat._files.tables.table import Table
 
 _IMPLIED_SUFFIXES = (".txt", ".csv", ".dat", ".xlsx", ".xls", ".ods")
 # On smaller files, and on short, wide ones, NumPy is not far enough behind to repay the import.
-_LARGE_FILE = 8_000_000
+_LARGE_FILE = 5_000_000
 _LEAST_PER_COLUMN = 1 << 16
 _LEAST_FOR_SURE_TOTALS = 6
 
