@@ -45,7 +45,7 @@ MOST_TERMS_IN_ONE_LANE = 10_000
 MOST_TERMS_OVER_ALL = 1_000_000
 
 _SHORT_RUN = 128
-_LONGEST = 4096  # einsum splits a sum in registers after 8,192 terms.
+_LONGEST_PAIRED_LANE = 4096  # einsum splits such a sum after 8,192 terms.
 
 
 class Summation(NamedTuple):
@@ -196,7 +196,7 @@ def _sum_in_order(terms: Array, axes: Axes) -> Array:
             slice_length(terms.shape, axes), *(terms.shape[axis] for axis in kept)
         )
         return _sum_in_order(pooled, (0,)).reshape(reduced_shape(terms.shape, axes))
-    if terms.size > SMALL and 1 < _row_length(terms, axes[0]) < _SHORT_RUN:
+    if terms.size > SMALL // 4 and 1 < _row_length(terms, axes[0]) < _SHORT_RUN:
         return _sum_short_rows(terms, axes[0])
     # np.add.reduce sums pairwise along a contiguous axis. NumPy never reorders a subtraction.
     negated: Array = np.subtract.reduce(terms, axes, sum_dtype(terms), keepdims=True, initial=0.0)
@@ -212,7 +212,8 @@ def _row_length(terms: Array, axis: int) -> int:
 def _sum_short_rows(terms: Array, axis: int) -> Array:
     """einsum also adds one row after another, and pays far less for each than a ufunc does."""
     holds_lanes = axis == 1 and terms.shape[2:3] == (LANES,) and terms.strides[1:3] == (32, 8)
-    if holds_lanes and terms.dtype == DOUBLE and terms.flags.aligned and terms.shape[1] <= _LONGEST:
+    is_plain = terms.dtype == DOUBLE and terms.flags.aligned
+    if holds_lanes and is_plain and terms.shape[1] <= _LONGEST_PAIRED_LANE:
         # As one complex number, two lanes stay in registers, which is three times as fast.
         pairs = terms.swapaxes(2, -1).view(COMPLEX)
         sums: Array = np.einsum("br...->b...", pairs, order="C").view(DOUBLE)

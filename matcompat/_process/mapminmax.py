@@ -94,11 +94,9 @@ def _reverse(y: Array, x: Array, xoffset: Any, gain: Any, ymin: Any) -> Array:
     return x
 
 
-def _gain(xrange: Array, ymin: float, ymax: float) -> tuple[Array, Array]:
-    """Return each row's gain, and whether it is usable."""
-    gain = (ymax - ymin) / xrange
-    # A range of 0 gives an infinite gain, an infinite range gives 0, and NaN gives NaN.
-    return gain, (abs(gain) <= _LARGEST_GAIN) & (gain != 0)
+def _is_usable(gain: Array) -> Array:
+    """A range of 0 gives an infinite gain, an infinite range gives 0, and NaN gives NaN."""
+    return (gain > 0) & (gain <= _LARGEST_GAIN)
 
 
 def _fit(x: Array, ymin: Any = -1.0, ymax: Any = 1.0, out: Array | None = None) -> dict[str, Any]:
@@ -115,7 +113,8 @@ def _fit(x: Array, ymin: Any = -1.0, ymax: Any = 1.0, out: Array | None = None) 
     def measure(rows: Array) -> Sequence[Array]:
         xmin, xmax = extrema(rows, ALONG_ROWS)
         xrange = xmax - xmin
-        return xmin < xmax, *_gain(xrange, ymin, ymax), xmin, xmax, xrange
+        gain = (ymax - ymin) / xrange
+        return xmin < xmax, gain, _is_usable(gain), xmin, xmax, xrange
 
     gain, xoffset, xmin, xmax, xrange = fit_rows("mapminmax", measure, x, ymin, out)
     rows = np.float64(len(gain))
@@ -143,7 +142,8 @@ def _read(ps: Fields) -> Process:
             xrange = ps.column("xmax", len(xmin)) - xmin
             if "no_change" not in ps:
                 xrange[xrange == 0] = 1  # The oldest releases map a constant row to ymin.
-            ps = with_gain(ps, *_gain(xrange, ymin, ps.number("ymax")), xmin, ymin)
+            gain = (ps.number("ymax") - ymin) / xrange
+        ps = with_gain(ps, gain, _is_usable(abs(gain)), xmin, ymin)
     return read_rows(ps, ymin)
 
 
