@@ -4,8 +4,11 @@ A node is a numeric or logical array of two or more dimensions, or one of the cl
 Containers hold their items column by column.
 """
 
+import pickle
 from collections.abc import Callable
 from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
 
 from matcompat._arrays import Array
 from matcompat._files.mat.values import InlineInteger, InlineName, Shape
@@ -89,3 +92,20 @@ def first_object_class(node: Node) -> str | None:
         if isinstance(node, Cells | Structs):
             pending += node.items
     return None
+
+
+def are_equal(one: Any, other: Any, open_pairs: frozenset[tuple[int, int]] = frozenset()) -> bool:
+    """Compare nodes, or their parts. Objects may hold each other in a circle."""
+    if one is other or (pair := (id(one), id(other))) in open_pairs:
+        return True
+    if type(one) is not type(other):
+        return False
+    if isinstance(one, Instance):
+        one, other = ([o.matlab_class, *(o.properties or {}).items()] for o in (one, other))
+        open_pairs |= {pair}
+    if isinstance(one, list | tuple):
+        parts = zip(one, other, strict=True)
+        return len(one) == len(other) and all(are_equal(a, b, open_pairs) for a, b in parts)
+    if isinstance(one, np.ndarray):
+        return one.dtype == other.dtype and np.array_equal(one, other, equal_nan=True)
+    return pickle.dumps(one) == pickle.dumps(other)

@@ -122,3 +122,43 @@ def test_a_longer_chain_becomes_a_placeholder(file):
     save(file, Struct(links=links, first=links[-1]))
     with pytest.warns(MatcompatWarning, match="objects nested deeper than 200"):
         assert load(file, "first").first.matlab_class == "Link"
+
+
+def saveobj(inner, **defaults):
+    return Object.of_class("network", defaults | {"any": Struct(numLayers=inner)})
+
+
+def circle(name):
+    handle = Object.of_class("Node", {"name": name})
+    handle["next"] = handle
+    return handle
+
+
+def test_objects_that_save_one_value_share_their_other_properties(file, version):
+    def network(inner):
+        return saveobj(inner, name="", b=cell([ONE * np.nan], (1, 1)), owner=circle("a"))
+
+    save(file, version, bare=saveobj(1), one=network(2), other=network(3))
+    loaded = load(file)
+    assert [each.any.numLayers for each in loaded.values()] == [1, 2, 3]
+    assert_equal(loaded.other, network(3))
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (1, 2),
+        (1, True),
+        ("a", "b"),
+        ([1, 2], [[1], [2]]),
+        ({"a": 1}, {"b": 1}),
+        (["a", 1], ["a", 1, 1]),
+        (circle("a"), circle("b")),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_they_are_refused_if_those_differ(file, one, other):
+    save(file, one=saveobj(1, name=one))
+    for options, more in ([[], {"one": saveobj(1, name=one)}], [["-append"], {}]):
+        with pytest.raises(ValueError, match="two objects of class network differ in 'name'"):
+            save(file, *options, more, other=saveobj(2, name=other))

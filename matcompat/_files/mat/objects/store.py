@@ -44,6 +44,7 @@ _STORE_CLASS = "FileWrapper__"
 _NAMES_START = 40
 # Where a class saves one value in place of its properties, this property holds it.
 _SAVEOBJ_PROPERTY = "any"
+_NO_DEFAULTS = Structs((1, 0), [], ())
 
 
 class _Tables(MatSubsystem):  # type: ignore[misc]
@@ -199,9 +200,17 @@ class _StoreWriter(MatSubsystem):  # type: ignore[misc]
     def _saved_properties(self, matlab_class: str, properties: dict[str, Any]) -> dict[str, Any]:
         properties = dict(properties)
         if _SAVEOBJ_PROPERTY in properties:
-            # The other properties of such an object came from its class's defaults.
-            self._defaults.setdefault(matlab_class, properties)
-            return {_SAVEOBJ_PROPERTY: properties.pop(_SAVEOBJ_PROPERTY)}
+            # A file holds the other properties of such objects once, as their class's defaults.
+            saved = {_SAVEOBJ_PROPERTY: properties.pop(_SAVEOBJ_PROPERTY)}
+            defaults = self._defaults.setdefault(matlab_class, {})
+            for name, value in properties.items():
+                if not nodes.are_equal(defaults.setdefault(name, value), value):
+                    raise ValueError(
+                        f"save: two objects of class {matlab_class} differ in '{name}', but a file "
+                        "holds only their property 'any' for each, and MATLAB restores them from "
+                        "that. Make the change inside 'any', or save them to separate files."
+                    )
+            return saved
         for name, value in properties.items():
             if name.startswith(DYNAMIC_PROPERTY_PREFIX):
                 properties[name] = self._opaque(value.instances[0])
@@ -224,14 +233,14 @@ class _StoreWriter(MatSubsystem):  # type: ignore[misc]
 
     def finish(self) -> Structs:
         defaults: dict[int, Node] = {}
-        while self._defaults:  # A default may be an object of one more class.
-            matlab_class, properties = self._defaults.popitem()
-            if properties and (number := self.set_class_id(matlab_class)) not in defaults:
-                defaults[number] = self.serialize_nested_props(_scalar_struct(properties))
+        while len(defaults) < len(self._defaults):  # A default may be an object of one more class.
+            matlab_class, properties = list(self._defaults.items())[len(defaults)]
+            fields = _scalar_struct(properties) if properties else _NO_DEFAULTS
+            defaults[self.set_class_id(matlab_class)] = self.serialize_nested_props(fields)
         tables, _, *saved, _, aliases, _ = self.set_fwrap_data().properties[:, 0]
-        nothing: list[Node] = [Structs((1, 0), [], ())] * len(aliases)
-        by_class = [defaults.get(number, empty) for number, empty in enumerate(nothing)]
-        items = [tables, nodes.Unset(), *saved, _column(nothing), aliases, _column(by_class)]
+        unused = _column([_NO_DEFAULTS] * len(aliases))
+        by_class = _column([defaults.get(number, _NO_DEFAULTS) for number in range(len(aliases))])
+        items = [tables, nodes.Unset(), *saved, unused, aliases, by_class]
         return _scalar_struct({"MCOS": Reference(_column(items), _STORE_CLASS)})
 
 
