@@ -16,22 +16,17 @@ _MOST_LINKS = 40
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
+def overwriting(path: Path) -> Iterator[BinaryIO]:
     """Yield an empty temporary file that becomes `path` if the block succeeds.
 
     A symbolic link is followed. The target keeps its permissions, and a read-only one is refused.
     A device or pipe is sent the content instead.
     """
     if is_stream(path):
-        with tempfile.TemporaryDirectory() as folder:
-            temporary = Path(folder, "content")
-            temporary.touch()
-            yield temporary
-            with (
-                temporary.open("rb") as content,
-                _errors_naming(path),
-                _open_stream(path) as stream,
-            ):
+        with _errors_naming(path), tempfile.TemporaryFile() as content:
+            yield content
+            content.seek(0)
+            with _open_stream(path) as stream:
                 shutil.copyfileobj(content, stream)
         return
     target = Path(os.path.realpath(path))
@@ -41,7 +36,8 @@ def replacing(path: Path) -> Iterator[Path]:
         try:
             # What replaces a private file is private while it is written, too.
             temporary.touch(0o666 if old is None else 0o600, exist_ok=False)
-            yield temporary
+            with temporary.open("r+b") as file:
+                yield file
             if old is not None:
                 _copy_access(old, temporary)
             _rename(temporary, target)
@@ -49,13 +45,6 @@ def replacing(path: Path) -> Iterator[Path]:
             with suppress(OSError):
                 temporary.unlink()
             raise
-
-
-@contextmanager
-def overwriting(path: Path) -> Iterator[BinaryIO]:
-    """As `replacing`, but yield the temporary file open."""
-    with replacing(path) as temporary, temporary.open("r+b") as file:
-        yield file
 
 
 @contextmanager
@@ -86,7 +75,7 @@ def appending(path: Path) -> Iterator[BinaryIO]:
 def locked(path: Path) -> Iterator[None]:
     """Wait until no other thread or process is in a `locked` block for `path`. Do not nest it.
 
-    The lock is on a file beside the target, because `replacing` makes the target another file.
+    The lock is on a file beside the target, because `overwriting` makes the target another file.
     """
     if is_stream(path):
         yield
@@ -186,10 +175,11 @@ else:
         """Heed the lock that HDF5 holds on a file while a program writes to it."""
         try:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except OSError as error:
-            if isinstance(error, BlockingIOError):
-                problem = "The file is locked by a program that writes to it. Close it there"
-                raise BlockingIOError(error.errno, problem, file.name) from None
+        except BlockingIOError as error:
+            problem = "The file is locked by a program that writes to it. Close it there"
+            raise BlockingIOError(error.errno, problem, file.name) from None
+        except OSError:  # Some network file systems have no locks.
+            pass
 
 
 def _beside(target: Path, ending: str) -> Path:
@@ -235,10 +225,7 @@ def _status_of_writable(path: Path) -> os.stat_result | None:
 def _copy_access(old: os.stat_result, temporary: Path) -> None:
     if hasattr(os, "chown"):
         # Only the superuser may give a file away, but a member of the group may keep the group.
-        for owner in (old.st_uid, -1):
-            try:
+        for owner in (-1, old.st_uid):
+            with suppress(OSError):
                 os.chown(temporary, owner, old.st_gid)
-            except OSError:
-                continue
-            break
     temporary.chmod(stat.S_IMODE(old.st_mode))
