@@ -107,18 +107,18 @@ def _checked_version(options: set[str]) -> str | None:
 
 
 def _chosen(
-    file: File, given: OptionsAndNames, mappings: Sequence[object], keygiven: dict[str, Any]
+    file: File, given: OptionsAndNames, mappings: Sequence[object], keywords: dict[str, Any]
 ) -> dict[str, Any]:
     names = given.names
     shown = repr(str(file)) if isinstance(file, Path) else "file"
     if given.options.intersection(_STRUCT_OPTIONS) and not mappings:
-        if not names or names[0] not in keygiven:
+        if not names or names[0] not in keywords:
             raise TypeError(
                 "save: '-struct' takes the struct itself, not its name. "
                 f"Write save({shown}, '-struct', {names[0] if names else 's'})."
             )
-        mappings, names = [keygiven.pop(names[0])], names[1:]
-    variables = _merged(shown, [*mappings, keygiven])
+        mappings, names = [keywords.pop(names[0])], names[1:]
+    variables = _merged(shown, [*mappings, keywords])
     if not variables and not mappings:
         example = ", ".join(f"{name}={name}" for name in filter(str.isidentifier, names)) or "x=x"
         raise TypeError(
@@ -134,7 +134,7 @@ def _chosen(
             f"save: no variable matches {quoted(absent)}; there are {quoted(variables)}. "
             "Pass each value with its name, as in x=x."
         )
-    if forgotten := [name for name in keygiven if name not in chosen]:
+    if forgotten := [name for name in keywords if name not in chosen]:
         raise ValueError(
             f"save: {quoted(forgotten)} is passed but not among the names, so it would be left "
             "out. Remove the names, which are needed only to choose from a mapping."

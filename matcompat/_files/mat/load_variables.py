@@ -4,7 +4,7 @@ import io
 import shutil
 import tempfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -38,19 +38,17 @@ def load_variables(file: File, selection: Selection) -> Struct:
             rescue = f" You can still load by name: {quoted(source.names)}." if source.names else ""
             raise UnreadableError(f"{source.damage} {_GET_ANOTHER}{rescue}")
         decoder = ObjectDecoder(source, converts=True)
-        hooks = {name: decoder.hooks() for name in source.names if name in selection}
-        large = source.worth_threads(list(hooks))
-        found = map_on_threads(
-            lambda k: read_variable(source, large[k], hooks[large[k]]), len(large)
-        )
-        early = dict(zip(large, found, strict=True))
-        variables = {
-            name: early[name] if name in early else read_variable(source, name, hooks[name])
-            for name in hooks
-        }
+        notes: dict[str, list[str]] = {name: [] for name in source.names if name in selection}
+
+        def read(name: str) -> Any:
+            return read_variable(source, name, decoder.hooks(notes[name]))
+
+        large = [name for name in source.worth_threads() if name in notes]
+        early = dict(map_on_threads(lambda k: (large[k], read(large[k])), len(large)))
+        variables = {name: early[name] if name in early else read(name) for name in notes}
     names_by_note: dict[str, dict[str, None]] = {}
-    for name in hooks:
-        for note in hooks[name].notes:
+    for name in notes:
+        for note in notes[name]:
             names_by_note.setdefault(note, {})[name] = None
     for note, names in names_by_note.items():
         warn(f"load: in {quoted(names)} of {name_of(file)}, {note}.")
@@ -75,9 +73,7 @@ def opened(file: File, failure: str) -> Iterator[Source]:
     """Open a MAT-file. An UnreadableError inside the block becomes a FileFormatError."""
     try:
         # Damaged numbers may overflow when they are converted.
-        with ExitStack() as stack, np.errstate(all="ignore"):
-            given = stack.enter_context(file.open("rb")) if isinstance(file, Path) else file
-            content = stack.enter_context(_seekable(given))
+        with _seekable(file) as content, np.errstate(all="ignore"):
             head = content.read(_HEAD_SIZE)
             if byte_order := header.v4_byte_order(head):
                 yield V4Source(content, byte_order)
@@ -85,28 +81,33 @@ def opened(file: File, failure: str) -> Iterator[Source]:
                 raise UnreadableError(_what_else(head))
             elif file_header.is_hdf5:
                 if isinstance(file, Path):
-                    refuse_if_locked(given)
+                    refuse_if_locked(content)
                 require_h5py(f"Reading {name_of(file)}, which is of version 7.3,")
                 from matcompat._files.mat.formats import v73_reader
 
-                yield stack.enter_context(v73_reader.opened(content, file_header))
+                with v73_reader.opened(content, file_header) as source:
+                    yield source
             else:
                 yield V5Source(content, file_header)
     except UnreadableError as error:
         raise FileFormatError(f"{failure} {name_of(file)}. {error}") from None
 
 
-@contextmanager
-def _seekable(file: BinaryIO) -> Iterator[Any]:
+def _seekable(file: File) -> AbstractContextManager[Any]:
     """A pipe cannot go back, and a member of an archive does so by starting again."""
-    if is_seekable := getattr(file, "seekable", bool)():
+    if isinstance(file, Path):
+        ours = file.open("rb")
+        return ours if ours.seekable() else _copy_of(ours)
+    if getattr(file, "seekable", bool)():
         file.seek(0)
-    if is_seekable and (
-        isinstance(file, io.BytesIO) or isinstance(getattr(file, "raw", None), io.FileIO)
-    ):
-        yield file
-        return
-    with tempfile.SpooledTemporaryFile(_MOST_SPOOLED_BYTES) as copy:
+        if isinstance(file, io.BytesIO) or isinstance(getattr(file, "raw", None), io.FileIO):
+            return nullcontext(file)
+    return _copy_of(nullcontext(file))
+
+
+@contextmanager
+def _copy_of(original: AbstractContextManager[BinaryIO]) -> Iterator[Any]:
+    with original as file, tempfile.SpooledTemporaryFile(_MOST_SPOOLED_BYTES) as copy:
         shutil.copyfileobj(file, copy)
         copy.seek(0)
         yield copy

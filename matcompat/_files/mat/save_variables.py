@@ -137,7 +137,7 @@ def _to_write_again(old: Source, new: Mapping[str, Node]) -> dict[str, Node]:
     """The old variables whose bytes cannot stay, in a new store or another byte order."""
     decoder = ObjectDecoder(old, converts=False)
     variables = {
-        name: read_variable(old, name, decoder.hooks())
+        name: read_variable(old, name, decoder.hooks([]))
         for name in old.names
         if name not in new and (old.byte_order != NATIVE or _holds_objects(old, name))
     }

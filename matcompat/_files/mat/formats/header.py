@@ -51,8 +51,8 @@ class Header(NamedTuple):
 
     def lacks_the_end_of(self, names: Sequence[str]) -> bool:
         """Tell whether `names` is a cut list, and not one that another program has changed."""
-        note = re.search(rb"variables: (\d+)(?:, last: (\w+))?", self.text)
-        if not self.is_ours or note is None or len(names) >= int(note[1]):
+        note = self.is_ours and re.search(rb"variables: (\d+)(?:, last: (\w+))?", self.text)
+        if not note or len(names) >= int(note[1]):
             return False
         return not note[2] or note[2].decode() not in (name[:_NOTED_LETTERS] for name in names)
 

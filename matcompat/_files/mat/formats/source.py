@@ -65,8 +65,8 @@ class Source(ABC):
     def may_hold_objects(self, name: str) -> bool:
         return self.has_objects
 
-    def worth_threads(self, names: Sequence[str]) -> list[str]:
-        """Those of `names` that are best read side by side, the slowest first."""
+    def worth_threads(self) -> list[str]:
+        """The variables that are best read side by side, the slowest first."""
         return []
 
     def count_unstored(self, elements: int) -> None:
@@ -83,6 +83,11 @@ def checked_shape(sizes: Sequence[int]) -> Shape:
     while len(shape) > 2 and shape[-1] == 1:
         shape = shape[:-1]
     return shape
+
+
+def complex_dtype(real: np.dtype[Any]) -> np.dtype[Any]:
+    """NumPy has no complex integers, so they are loaded as complex doubles."""
+    return np.dtype(np.complex64 if real == np.float32 else complex)
 
 
 def sparse_value(data: Array, rows: Array, column_starts: Array, shape: Shape) -> Any:

@@ -2,8 +2,7 @@
 
 import threading
 import zlib
-from collections.abc import Iterator
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
 import numpy as np
 
@@ -15,58 +14,49 @@ _FIRST_WINDOW_BYTES = 1 << 10
 _FLUSH_MARK = b"\x00\x00\xff\xff"
 
 
-class Span(NamedTuple):
-    start: int
-    end: int
-
-
 class SharedFile:
     """A file that several threads may read at once."""
 
     def __init__(self, file: BinaryIO) -> None:
-        self._file: Any = file
+        self._file = file
         self._lock = threading.Lock()
         self.size = file.seek(0, 2)
 
     def read(self, start: int, size: int) -> bytes:
         with self._lock:
             self._file.seek(start)
-            return bytes(self._file.read(size))
+            return self._file.read(size)
 
     def read_into(self, start: int, target: Array) -> int:
         with self._lock:
             self._file.seek(start)
-            return int(self._file.readinto(target.data))
+            return int(self._file.readinto(target.data))  # type: ignore[attr-defined]
 
-    def copy(self, span: Span, target: BinaryIO) -> None:
-        for start in range(span.start, span.end, _WINDOW_BYTES):
-            target.write(self.read(start, min(_WINDOW_BYTES, span.end - start)))
+    def copy(self, start: int, end: int, target: BinaryIO) -> None:
+        for at in range(start, end, _WINDOW_BYTES):
+            target.write(self.read(at, min(_WINDOW_BYTES, end - at)))
 
 
 class Stream:
     """The bytes of a span. Those in `window` from `at` on are the next ones."""
 
-    def __init__(self, file: SharedFile, start: int, end: int, window: bytes = b"") -> None:
-        self.window = window
-        self.at = 0
-        self._before_window = 0
+    def __init__(self, file: SharedFile, start: int, end: int) -> None:
         self._file, self._next, self._end = file, start, end
+        self._before_window = self.at = 0
+        self.window = self._more(_FIRST_WINDOW_BYTES)
+        self.is_short = len(self.window) < _FIRST_WINDOW_BYTES
 
     @property
     def position(self) -> int:
         """A count that grows by each byte that is taken."""
         return self._before_window + self.at
 
-    def has_only_one_window(self) -> bool:
-        return not self._before_window and len(self.window) < _FIRST_WINDOW_BYTES
-
     def take(self, size: int, padding: int = 0) -> int:
         """Pass `size` bytes, and return where they are in `window`, which may be a new one."""
         at = self.at
         if at + size + padding > len(self.window):
             self._before_window += at
-            wanted = _WINDOW_BYTES if self.window else _FIRST_WINDOW_BYTES
-            self.window, at = self.window[at:] + self._more(max(size + padding, wanted)), 0
+            self.window, at = self.window[at:] + self._more(max(size + padding, _WINDOW_BYTES)), 0
             if size > len(self.window):
                 raise overstated()
             padding = min(padding, len(self.window) - size)  # Some writers omit the last.
@@ -126,11 +116,11 @@ class InflatingStream(Stream):
     """The bytes that a span holds as a zlib stream."""
 
     def __init__(self, file: SharedFile, start: int, end: int) -> None:
-        super().__init__(file, start, end)
         self._zlib = zlib.decompressobj()
+        Stream.__init__(self, file, start, end)
 
     def check_end(self) -> None:
-        while self._more(_WINDOW_BYTES):
+        while self._part(_WINDOW_BYTES):
             pass
         # Some writers flush their stream and never finish it.
         has_end = self._zlib.eof or self._file.read(self._end - 4, 4) == _FLUSH_MARK
@@ -139,23 +129,27 @@ class InflatingStream(Stream):
 
     def _read_into(self, target: Array) -> int:
         count = 0
-        for part in self._parts(len(target)):
+        while part := self._part(len(target) - count):
             target[count : count + len(part)] = np.frombuffer(part, np.uint8)
             count += len(part)
         return count
 
     def _more(self, size: int) -> bytes:
-        return b"".join(self._parts(size))
+        parts = []
+        while part := self._part(size):
+            parts.append(part)
+            size -= len(part)
+        return b"".join(parts)
 
-    def _parts(self, size: int) -> Iterator[bytes]:
-        while size and not self._zlib.eof:
-            most = min(size, _WINDOW_BYTES)
-            data = self._zlib.unconsumed_tail or super()._more(most // 2 + 512)
+    def _part(self, most: int) -> bytes:
+        """Some of the next `most` bytes, or none where they end."""
+        while most and not self._zlib.eof:
+            most = min(most, _WINDOW_BYTES)
+            data = self._zlib.unconsumed_tail or Stream._more(self, most // 2 + 512)
             try:
                 part = self._zlib.decompress(data, most)
             except zlib.error as error:
                 raise damaged(f"zlib: {str(error).rpartition(': ')[2]}") from None
-            if not part and not data:
-                return
-            yield part
-            size -= len(part)
+            if part or not data:
+                return part
+        return b""

@@ -11,7 +11,7 @@ from matcompat._files.mat.chars import char_value, decoded
 from matcompat._files.mat.formats.compression import write_plain
 from matcompat._files.mat.formats.header import NATIVE, V4_TAG_SIZE, v4_byte_order
 from matcompat._files.mat.formats.source import Hooks, Source
-from matcompat._files.mat.formats.streams import SharedFile, Span, Stream
+from matcompat._files.mat.formats.streams import SharedFile, Stream
 from matcompat._files.mat.nodes import Chars, Node, Sparse
 from matcompat._files.mat.problems import damaged, truncated
 from matcompat._files.mat.values import scalar_or_array
@@ -28,7 +28,7 @@ class V4Source(Source):
 
     def __init__(self, file: BinaryIO, byte_order: str) -> None:
         self.file, self.byte_order = SharedFile(file), byte_order
-        self.spans: dict[str, Span] = {}
+        self.spans: dict[str, tuple[int, int]] = {}
         start = 0
         while start < self.file.size:
             tag = self.file.read(start, V4_TAG_SIZE)
@@ -42,7 +42,7 @@ class V4Source(Source):
             if start + size > self.file.size:
                 self.damage = truncated("it ends inside a variable")
                 break
-            self.spans[decoded(name)] = Span(start, start + size)
+            self.spans[decoded(name)] = start, start + size
             start += size
         self.names = list(self.spans)
 
@@ -92,11 +92,11 @@ def _table_of_sparse(matrix: Any) -> Array:
 
 def write(file: BinaryIO, variables: Mapping[str, Node], old: V4Source | None) -> None:
     """Write variables, and copy the others that `old` has."""
-    for name, node in {**(old.spans if old else {}), **variables}.items():
-        if old and isinstance(node, Span):
-            old.file.copy(node, file)
+    for name in dict.fromkeys([*(old.names if old else ()), *variables]):
+        if old and name not in variables:
+            old.file.copy(*old.spans[name], file)
             continue
-        form, matrix = _checked(name, node)
+        form, matrix = _checked(name, variables[name])
         kind = 1000 * "<>".index(NATIVE) + 10 * _PRECISIONS.index(matrix.real.dtype.str[1:]) + form
         parts = [matrix.real, matrix.imag] if matrix.dtype.kind == "c" else [matrix]
         tag = struct.pack("=5i", kind, *matrix.shape, len(parts) - 1, len(name) + 1)

@@ -11,7 +11,13 @@ import numpy as np
 from matcompat._arrays import Array
 from matcompat._files.mat import chars, values
 from matcompat._files.mat.formats import v5_codes as codes
-from matcompat._files.mat.formats.source import Hooks, Source, checked_shape, sparse_value
+from matcompat._files.mat.formats.source import (
+    Hooks,
+    Source,
+    checked_shape,
+    complex_dtype,
+    sparse_value,
+)
 from matcompat._files.mat.formats.streams import Stream
 from matcompat._files.mat.problems import DEEPEST_NESTING, damaged, overstated
 from matcompat._files.mat.values import FunctionHandle, Shape
@@ -23,20 +29,20 @@ _STORED_DTYPES = {
 }
 _DTYPES = {code: np.dtype(name) for code, name in codes.NUMBER_CLASSES.items()}
 _DTYPES[codes.SPARSE] = np.dtype(float)
-# How nearly every value starts after its tag: with flags and two dimensions.
 _HEAD_SIZE = 32
-# A value's tag, that head, an empty name and the tag of its data, half of which may be data.
+# A value's tag, the usual head, an empty name and the tag of its data, half of which may be data.
 _OPENING_SIZE = 56
 _MOST_SMALL_BYTES = 1 << 14
 
 
 class Head(NamedTuple):
-    """`dtype` is that of the result, if it consists of numbers."""
+    """`dtype` is that of a result of numbers. An array is of numbers or text, and not sparse."""
 
     class_code: int
     shape: Shape
     elements: int
     dtype: np.dtype[Any] | None
+    is_array: bool
 
 
 class FileContext:
@@ -46,7 +52,6 @@ class FileContext:
         self.source, self.packs_utf8 = source, packs_utf8
         self.unpack_tag = struct.Struct(source.byte_order + "II").unpack_from
         self.stored_dtypes = _STORED_DTYPES[source.byte_order]
-        self.heads: dict[bytes, Head] = {}
         # For small arrays: the size of the whole value, the offset of its data, and their reader.
         self.layouts: dict[bytes, tuple[int, int, Callable[[bytes, int], Any]]] = {}
 
@@ -87,16 +92,16 @@ class Parser:
         if not (size := self._value_size()):
             return np.empty((0, 0))
         start = stream.position
-        code, shape, count, dtype = head = self._head()
+        code, shape, count, _, is_array = head = self._head()
         self._element(1)  # Its name.
         if code == codes.SPARSE:
             return self._sparse(head)
-        if dtype is not None or code == codes.CHAR:
+        if is_array:
             is_usual = (
                 stream.window is window
                 and stream.at + codes.TAG_SIZE == at + _OPENING_SIZE <= len(window)
             )
-            return self._array(head, opening if is_usual else b"")
+            return self.array(head, opening if is_usual else b"")
         if code == codes.STRUCT:
             return self._struct("struct", shape, count, depth)
         if code == codes.CELL:
@@ -151,30 +156,19 @@ class Parser:
 
     def _head(self) -> Head:
         stream = self._stream
-        start, key = stream.position, stream.window[stream.at : stream.at + _HEAD_SIZE]
-        if head := self._context.heads.get(key):
+        if head := _usual_head(stream.window[stream.at : stream.at + _HEAD_SIZE]):
             stream.at += _HEAD_SIZE
             return head
         if len(flag_bytes := self._element(4)) != 8:
             raise damaged("a value has no class")
         flags = self._context.unpack_tag(flag_bytes)[0]
-        code = flags & 0xFF
-        shape = checked_shape(() if code == codes.OBJECT else self._integers())
-        dtype = _DTYPES.get(code)
-        if dtype is not None and flags & codes.COMPLEX_FLAG:
-            dtype = np.dtype(np.complex64 if dtype == np.float32 else complex)
-        elif dtype is not None and flags & codes.LOGICAL_FLAG:
-            dtype = np.dtype(bool)
-        head = Head(code, shape, math.prod(shape), dtype)
-        if stream.position - start == len(key) == _HEAD_SIZE:
-            self._context.heads[key] = head
-        return head
+        return _head_of(flags, () if flags & 0xFF == codes.OBJECT else self._integers())
 
     def _integers(self) -> tuple[int, ...]:
         data = self._element(4)
         return struct.unpack(f"{self._context.source.byte_order}{len(data) // 4}i", data)
 
-    def _array(self, head: Head, opening: bytes) -> Any:
+    def array(self, head: Head, opening: bytes = b"") -> Any:
         """Numbers or text. MATLAB stores whole numbers in the narrowest type that holds them."""
         code, stored, size, padding = self._tag()
         read: Callable[[bytes, int], Any]
@@ -252,6 +246,25 @@ class Parser:
         if not isinstance(fields, Struct):
             raise damaged("a function handle has no description")
         return FunctionHandle.of_class("function_handle", vars(fields))
+
+
+def _head_of(flags: int, sizes: Shape) -> Head:
+    code, shape = flags & 0xFF, checked_shape(sizes)
+    dtype = _DTYPES.get(code)
+    if dtype is not None and flags & codes.COMPLEX_FLAG:
+        dtype = complex_dtype(dtype)
+    elif dtype is not None and flags & codes.LOGICAL_FLAG:
+        dtype = np.dtype(bool)
+    is_array = code == codes.CHAR or code in codes.NUMBER_CLASSES
+    return Head(code, shape, math.prod(shape), dtype, is_array)
+
+
+@functools.lru_cache(maxsize=1024)
+def _usual_head(data: bytes) -> Head | None:
+    """Nearly every head is flags and two dimensions, in little-endian order."""
+    words = struct.unpack("<8i", data) if len(data) == _HEAD_SIZE else ()
+    is_usual = words[:2] + words[4:6] == (codes.UINT32, 8, codes.INT32, 8)
+    return _head_of(words[2], words[6:]) if is_usual else None
 
 
 @functools.lru_cache(maxsize=256)

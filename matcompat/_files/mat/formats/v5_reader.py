@@ -1,6 +1,5 @@
 """Find the variables of a v6 or v7 file: after the header, each is one element."""
 
-from collections.abc import Sequence
 from io import BytesIO
 from typing import Any, BinaryIO, NamedTuple
 
@@ -11,7 +10,7 @@ from matcompat._files.mat.formats import header
 from matcompat._files.mat.formats import v5_codes as codes
 from matcompat._files.mat.formats.header import Header
 from matcompat._files.mat.formats.source import STORE_DEPTH, Hooks, Source
-from matcompat._files.mat.formats.streams import InflatingStream, SharedFile, Span, Stream
+from matcompat._files.mat.formats.streams import InflatingStream, SharedFile, Stream
 from matcompat._files.mat.formats.v5_parser import FileContext, Parser
 from matcompat._files.mat.problems import damaged, truncated
 from matcompat._struct import Struct
@@ -21,10 +20,13 @@ _NO_HOOKS = Hooks([])
 
 
 class Variable(NamedTuple):
-    span: Span
+    """`value` is that of a small array, which costs less to read than to come back to."""
+
+    start: int
+    end: int
     is_compressed: bool
     is_numeric: bool
-    small_content: bytes
+    value: Any
 
 
 class V5Source(Source):
@@ -61,32 +63,32 @@ class V5Source(Source):
             if end > self.file.size:
                 raise truncated(f"it has {self.file.size} bytes, and a variable reaches to {end}")
             try:
-                self._add(Span(start, end), element_type == codes.COMPRESSED)
+                self._add(start, end, element_type == codes.COMPRESSED)
             except UnreadableError as error:  # The variables after it are still in reach.
                 self.damage = self.damage or error
             start = end
 
-    def _add(self, span: Span, is_compressed: bool) -> None:
-        stream = self._stream(span, is_compressed)
-        name, head = Parser(stream, self._context, _NO_HOOKS).name_and_head()
-        content = stream.window if stream.has_only_one_window() else b""
+    def _add(self, start: int, end: int, is_compressed: bool) -> None:
+        stream = self._stream(start, end, is_compressed)
+        parser = Parser(stream, self._context, _NO_HOOKS)
+        name, head = parser.name_and_head()
         # Only the object store has no name, unless damage took it.
         if not name and self.header.is_ours and head.dtype != np.uint8:
-            raise damaged(f"the variable at byte {span.start} has no name")
-        if content or (not name and span.start != self.header.object_store_start):
+            raise damaged(f"the variable at byte {start} has no name")
+        value = parser.array(head) if stream.is_short and head.is_array else None
+        if stream.is_short or (not name and start != self.header.object_store_start):
             stream.check_end()
-        self.variables[name] = Variable(span, is_compressed, head.dtype is not None, content)
+        self.variables[name] = Variable(start, end, is_compressed, head.dtype is not None, value)
 
-    def _stream(self, span: Span, is_compressed: bool) -> Stream:
+    def _stream(self, start: int, end: int, is_compressed: bool) -> Stream:
         if is_compressed:
-            return InflatingStream(self.file, span.start + codes.TAG_SIZE, span.end)
-        return Stream(self.file, *span)
+            return InflatingStream(self.file, start + codes.TAG_SIZE, end)
+        return Stream(self.file, start, end)
 
     def _read(self, variable: Variable, hooks: Hooks) -> Any:
-        if variable.small_content:
-            stream = Stream(self.file, 0, 0, variable.small_content)
-        else:
-            stream = self._stream(variable.span, variable.is_compressed)
+        if variable.value is not None:
+            return variable.value
+        stream = self._stream(*variable[:3])
         value = Parser(stream, self._context, hooks).value(0)
         stream.check_end()
         return value
@@ -106,12 +108,12 @@ class V5Source(Source):
     def may_hold_objects(self, name: str) -> bool:
         return self.has_objects and not self.variables[name].is_numeric
 
-    def worth_threads(self, names: Sequence[str]) -> list[str]:
-        sizes = {}
-        for name in names:
-            (start, end), is_compressed, *_ = self.variables[name]
-            if is_compressed and end - start > _BYTES_WORTH_A_THREAD:
-                sizes[name] = end - start
+    def worth_threads(self) -> list[str]:
+        sizes = {
+            name: variable.end - variable.start
+            for name, variable in self.variables.items()
+            if variable.is_compressed and variable.end - variable.start > _BYTES_WORTH_A_THREAD
+        }
         # Objects are shared among variables, so one thread decodes them all.
         plain = [name for name in sizes if not self.may_hold_objects(name)]
         return sorted(plain, key=sizes.__getitem__, reverse=True)

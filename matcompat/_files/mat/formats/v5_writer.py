@@ -54,7 +54,7 @@ def write(
         start = file.tell()
         if isinstance(element, Variable):
             assert old is not None
-            old.file.copy(element.span, file)
+            old.file.copy(element.start, element.end, file)
         elif compress:
             _write_compressed(file, next(streams))
         else:

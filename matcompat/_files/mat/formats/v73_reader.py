@@ -25,6 +25,7 @@ from matcompat._files.mat.formats.source import (
     Hooks,
     Source,
     checked_shape,
+    complex_dtype,
     sparse_value,
 )
 from matcompat._files.mat.formats.streams import SharedFile
@@ -228,7 +229,7 @@ def _is_field_of_array(item: Item) -> bool:
 def _as_class(stored: Array, dtype: np.dtype[Any]) -> Array:
     """Convert, without a copy where the bytes are already right."""
     if stored.dtype.names or stored.dtype.kind == "c":
-        dtype = np.dtype(np.complex64 if dtype == np.float32 else complex)
+        dtype = complex_dtype(dtype)
     if stored.dtype.names:
         pairs = stored.astype(hdf5.pair_dtype(dtype), copy=False)
         return pairs.view(dtype)

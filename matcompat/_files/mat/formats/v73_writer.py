@@ -17,7 +17,6 @@ from matcompat._files.mat.formats import hdf5
 from matcompat._files.mat.formats import v73_reader as layout
 from matcompat._files.mat.formats.hdf5 import Item
 from matcompat._files.mat.formats.header import Header
-from matcompat._files.mat.formats.streams import Span
 from matcompat._files.mat.formats.v73_reader import V73Source
 from matcompat._files.mat.nodes import Cells, Chars, Node, Reference, Sparse, Structs, Unset
 from matcompat._files.mat.values import Shape, cell
@@ -45,7 +44,7 @@ def write(
     kept = [name for name in (old.members.values() if old else ()) if name not in new]
     only_adds = old and len(kept) == len(old.members) and keeps_store == old.has_objects
     if old and only_adds:
-        old.file.copy(Span(0, old.file.size), file)
+        old.file.copy(0, old.file.size, file)
     shielded = _ShieldedFile(file)
 
     def work() -> None:

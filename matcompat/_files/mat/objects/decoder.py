@@ -31,9 +31,7 @@ class ObjectDecoder:
         self._store: Any = None
         self._notes: list[str] = []
 
-    def hooks(self) -> Hooks:
-        """Hooks for reading one variable."""
-        notes: list[str] = []
+    def hooks(self, notes: list[str]) -> Hooks:
         return Hooks(notes, lambda *reference: self._decode(notes, *reference))
 
     def _decode(self, notes: list[str], type_system: str, matlab_class: str, reference: Any) -> Any:
