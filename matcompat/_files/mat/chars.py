@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from matcompat._arrays import Array
-from matcompat._files.mat.problems import damaged, overstated
+from matcompat._files.mat.problems import damaged, wrong_size
 from matcompat._files.mat.values import EmptyRow, Shape
 
 
@@ -44,17 +44,17 @@ def char_value_of_utf8(data: bytes, shape: Shape) -> str | Array:
     Bytes that are not UTF-8 are read as Latin-1, which loses none of them.
     """
     if len(shape) == 2 and shape[0] == 1:
-        return decoded(data)
+        return text_of_bytes(data)
     count = math.prod(shape)
     if len(data) == count:
         array = np.frombuffer(data, np.uint8).reshape(shape, order="F")
         if array.ndim == 2 and not data.isascii():
-            array = padded_rows(decoded(row.tobytes()) for row in array)
+            array = padded_rows(text_of_bytes(row.tobytes()) for row in array)
         return char_value(array)
-    text = decoded(data)
+    text = text_of_bytes(data)
     units = np.array(list(map(ord, text))) if len(text) == count else units_of_text(text)
     if len(units) != count:
-        raise overstated()
+        raise wrong_size()
     return char_value_of_code_points(units.reshape(shape, order="F"))
 
 
@@ -76,7 +76,7 @@ def unpacked_utf8(units: Array) -> Array:
     return np.where(is_pair, (first & 0x1F) << 6 | second & 0x3F, units)
 
 
-def decoded(data: bytes) -> str:
+def text_of_bytes(data: bytes) -> str:
     try:
         return data.decode("utf-8", "surrogatepass")
     except UnicodeDecodeError:

@@ -17,9 +17,9 @@ from matcompat._files.atomic import refuse_if_locked
 from matcompat._files.mat.arguments import File, name_of
 from matcompat._files.mat.extra import require_h5py
 from matcompat._files.mat.formats import header
-from matcompat._files.mat.formats.source import Hooks, Source
-from matcompat._files.mat.formats.v4 import V4Source
-from matcompat._files.mat.formats.v5_reader import V5Source
+from matcompat._files.mat.formats.mat_file import Hooks, MatFile
+from matcompat._files.mat.formats.v4 import V4File
+from matcompat._files.mat.formats.v5_reader import V5File
 from matcompat._files.mat.names import Selection
 from matcompat._files.mat.objects.decoder import ObjectDecoder
 from matcompat._files.mat.problems import TOO_DEEP, damaged, truncated
@@ -33,17 +33,18 @@ _MOST_SPOOLED_BYTES = 1 << 24
 
 
 def load_variables(file: File, selection: Selection) -> Struct:
-    with opened(file, "load: cannot read") as source:
-        if source.damage and not selection.is_complete_within(source.names):
-            rescue = f" You can still load by name: {quoted(source.names)}." if source.names else ""
-            raise UnreadableError(f"{source.damage} {_GET_ANOTHER}{rescue}")
-        decoder = ObjectDecoder(source, converts=True)
-        notes: dict[str, list[str]] = {name: [] for name in source.names if name in selection}
+    with opened(file, "load: cannot read") as mat_file:
+        if mat_file.damage and not selection.is_complete_within(mat_file.names):
+            sound = mat_file.names
+            rescue = f" You can still load by name: {quoted(sound)}." if sound else ""
+            raise UnreadableError(f"{mat_file.damage} {_GET_ANOTHER}{rescue}")
+        decoder = ObjectDecoder(mat_file, converts=True)
+        notes: dict[str, list[str]] = {name: [] for name in mat_file.names if name in selection}
 
         def read(name: str) -> Any:
-            return read_variable(source, name, decoder.hooks(notes[name]))
+            return read_variable(mat_file, name, decoder.hooks(notes[name]))
 
-        large = [name for name in source.worth_threads() if name in notes]
+        large = [name for name in mat_file.worth_threads() if name in notes]
         early = dict(map_on_threads(lambda k: (large[k], read(large[k])), len(large)))
         variables = {name: early[name] if name in early else read(name) for name in notes}
     names_by_note: dict[str, dict[str, None]] = {}
@@ -53,14 +54,14 @@ def load_variables(file: File, selection: Selection) -> Struct:
     for note, names in names_by_note.items():
         warn(f"load: in {quoted(names)} of {name_of(file)}, {note}.")
     if absent := selection.unmatched(variables):
-        present = quoted(source.names)
+        present = quoted(mat_file.names)
         warn(f"load: {name_of(file)} has no variable {quoted(absent)}. It has {present}.")
     return Struct.of_class("struct", variables)
 
 
-def read_variable(source: Source, name: str, hooks: Hooks) -> Any:
+def read_variable(mat_file: MatFile, name: str, hooks: Hooks) -> Any:
     try:
-        return source.read(name, hooks)
+        return mat_file.read(name, hooks)
     except RecursionError:
         problem = f"Its variable '{name}' is {TOO_DEEP}. Flatten it in MATLAB"
     except UnreadableError as error:
@@ -69,14 +70,14 @@ def read_variable(source: Source, name: str, hooks: Hooks) -> Any:
 
 
 @contextmanager
-def opened(file: File, failure: str) -> Iterator[Source]:
+def opened(file: File, failure: str) -> Iterator[MatFile]:
     """Open a MAT-file. An UnreadableError inside the block becomes a FileFormatError."""
     try:
         # Damaged numbers may overflow when they are converted.
         with _seekable(file) as content, np.errstate(all="ignore"):
             head = content.read(_HEAD_SIZE)
             if byte_order := header.v4_byte_order(head):
-                yield V4Source(content, byte_order)
+                yield V4File(content, byte_order)
             elif (file_header := header.Header.parse(head)) is None:
                 raise UnreadableError(_what_else(head))
             elif file_header.is_hdf5:
@@ -85,10 +86,10 @@ def opened(file: File, failure: str) -> Iterator[Source]:
                 require_h5py(f"Reading {name_of(file)}, which is of version 7.3,")
                 from matcompat._files.mat.formats import v73_reader
 
-                with v73_reader.opened(content, file_header) as source:
-                    yield source
+                with v73_reader.opened(content, file_header) as mat_file:
+                    yield mat_file
             else:
-                yield V5Source(content, file_header)
+                yield V5File(content, file_header)
     except UnreadableError as error:
         raise FileFormatError(f"{failure} {name_of(file)}. {error}") from None
 

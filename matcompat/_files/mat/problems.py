@@ -23,5 +23,5 @@ def truncated(detail: str) -> UnreadableError:
     return UnreadableError(f"It is truncated ({detail}).")
 
 
-def overstated() -> UnreadableError:
+def wrong_size() -> UnreadableError:
     return damaged("a size does not match its data")

@@ -14,8 +14,8 @@ from matcompat._files.mat.arguments import File, name_of
 from matcompat._files.mat.extra import require_h5py, require_matio
 from matcompat._files.mat.formats import v4, v5_writer
 from matcompat._files.mat.formats.header import NATIVE
-from matcompat._files.mat.formats.source import Hooks, Source
-from matcompat._files.mat.formats.v5_reader import V5Source
+from matcompat._files.mat.formats.mat_file import Hooks, MatFile
+from matcompat._files.mat.formats.v5_reader import V5File
 from matcompat._files.mat.load_variables import opened, read_variable
 from matcompat._files.mat.nodes import Node, first_object_class
 from matcompat._files.mat.objects.decoder import ObjectDecoder
@@ -40,7 +40,7 @@ def save_variables(
             old = stack.enter_context(opened(file, "save: cannot append to"))
             if old.damage:
                 raise UnreadableError(f"{old.damage} Save to a new file.")
-            if version is None and isinstance(old, V5Source) and old.variables:
+            if version is None and isinstance(old, V5File) and old.variables:
                 compress &= any(variable.is_compressed for variable in old.variables.values())
             version = _version_to_append(file, old, version)
             keeps_store = _can_keep_store(old, nodes)
@@ -107,7 +107,7 @@ def _with_object_store(nodes: dict[str, Node]) -> tuple[dict[str, Node], Node | 
     return nodes, None
 
 
-def _version_to_append(file: File, old: Source, asked: str | None) -> str:
+def _version_to_append(file: File, old: MatFile, asked: str | None) -> str:
     if asked is not None and asked not in old.versions:
         raise ValueError(
             f"save: '-append' cannot change the version of {name_of(file)}, which is "
@@ -116,7 +116,7 @@ def _version_to_append(file: File, old: Source, asked: str | None) -> str:
     return asked or old.versions[0]
 
 
-def _can_keep_store(old: Source, new: Mapping[str, Node]) -> bool:
+def _can_keep_store(old: MatFile, new: Mapping[str, Node]) -> bool:
     """A file has one object store, which is built anew when objects come or go."""
     return (
         old.has_objects
@@ -126,14 +126,14 @@ def _can_keep_store(old: Source, new: Mapping[str, Node]) -> bool:
     )
 
 
-def _holds_objects(source: Source, name: str) -> bool:
+def _holds_objects(mat_file: MatFile, name: str) -> bool:
     references: list[object] = []
-    if source.may_hold_objects(name):
-        read_variable(source, name, Hooks([], lambda *reference: references.append(reference)))
+    if mat_file.has_objects and not mat_file.is_numeric(name):
+        read_variable(mat_file, name, Hooks([], lambda *reference: references.append(reference)))
     return bool(references)
 
 
-def _to_write_again(old: Source, new: Mapping[str, Node]) -> dict[str, Node]:
+def _to_write_again(old: MatFile, new: Mapping[str, Node]) -> dict[str, Node]:
     """The old variables whose bytes cannot stay, in a new store or another byte order."""
     decoder = ObjectDecoder(old, converts=False)
     variables = {

@@ -17,7 +17,7 @@ from h5py import h5a, h5d, h5l, h5p, h5r, h5s, h5t, h5z
 from matcompat._arrays import Array
 from matcompat._engine.threads import map_on_threads
 from matcompat._files.mat.formats import compression
-from matcompat._files.mat.problems import damaged, overstated
+from matcompat._files.mat.problems import damaged, wrong_size
 
 # An open dataset or group.
 Item = Any
@@ -48,19 +48,19 @@ class GuardedFile:
         count: int = self._file.readinto(buffer)
         view = memoryview(buffer)
         if count < len(view):
-            raise overstated()
+            raise wrong_size()
         if view[: len(_HEAP_SIGNATURE)] == _HEAP_SIGNATURE:
             self._check_heap(self.seek(-count, 1), int.from_bytes(view[8:16], "little"))
         elif count <= _MOST_HEADER_BYTES:
             for match in _FIELD_LIST.finditer(view):
                 names = view[match.end() :][: 16 * int.from_bytes(match[1], "little")]
                 if any(names[2::16]) or any(names[3::16]):
-                    raise overstated()
+                    raise wrong_size()
         return count
 
     def _check_heap(self, start: int, size: int) -> None:
         if size > self.size - start:
-            raise overstated()
+            raise wrong_size()
         heap, at = self.read(size), _HEAP_ENTRY_SIZE
         while at + _HEAP_ENTRY_SIZE <= size:
             step = int.from_bytes(heap[at + 8 : at + 16], "little")
@@ -79,7 +79,7 @@ def members(group: Item) -> list[bytes]:
     return list(links)
 
 
-def target(reference: Any, file: Item) -> Item:
+def referenced_item(reference: Any, file: Item) -> Item:
     if (item := h5r.dereference(reference, file)) is None:
         raise damaged("a reference leads nowhere")
     return item
@@ -116,14 +116,14 @@ def read_dataset(dataset: Item, file_size: int) -> Array:
     size = math.prod(shape) * stored_type.get_size()
     if plan.get_layout() != h5d.CHUNKED:
         if not size == dataset.get_storage_size() <= file_size:
-            raise overstated()
+            raise wrong_size()
         return _read_by_hdf5(dataset, np.empty(shape, dtype), stored_type)
     chunks = _checked_chunks(dataset, plan.get_chunk(), file_size)
     try:
         array = np.zeros(shape, dtype)
     except MemoryError:
         if size > _MOST_DEFLATE_RATIO * sum(chunk.size for chunk in chunks):
-            raise overstated() from None
+            raise wrong_size() from None
         raise
     filters = [plan.get_filter(number)[0] for number in range(plan.get_nfilters())]
     if filters not in ([], [h5z.FILTER_DEFLATE]):
@@ -137,7 +137,7 @@ def read_dataset(dataset: Item, file_size: int) -> Array:
         if filters and not is_unfiltered:
             data = zlib.decompress(data, bufsize=min(chunk_size, _MOST_DEFLATE_RATIO * len(data)))
         if len(data) != chunk_size:
-            raise overstated()
+            raise wrong_size()
         if not dtype.hasobject:
             part = array[_region(corner, chunk_shape)]
             part[...] = np.ndarray(chunk_shape, dtype, data)[tuple(map(slice, part.shape))]

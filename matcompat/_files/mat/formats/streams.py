@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from matcompat._arrays import Array
-from matcompat._files.mat.problems import damaged, overstated
+from matcompat._files.mat.problems import damaged, wrong_size
 
 _WINDOW_BYTES = 1 << 18
 _FIRST_WINDOW_BYTES = 1 << 10
@@ -58,7 +58,7 @@ class Stream:
             self._before_window += at
             self.window, at = self.window[at:] + self._more(max(size + padding, _WINDOW_BYTES)), 0
             if size > len(self.window):
-                raise overstated()
+                raise wrong_size()
             padding = min(padding, len(self.window) - size)  # Some writers omit the last.
         self.at = at + size + padding
         return at
@@ -90,7 +90,7 @@ class Stream:
             ready = (len(self.window) - self.at) // stored.itemsize
             if self.at == len(self.window) and target.dtype == stored and target.flags.contiguous:
                 if self._read_into(target.view(np.uint8)) < target.nbytes:
-                    raise overstated()
+                    raise wrong_size()
                 return
             count = min(ready or _WINDOW_BYTES // stored.itemsize, len(target))
             at = self.take(count * stored.itemsize)

@@ -7,10 +7,10 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from matcompat._arrays import Array, class_of_dtype
-from matcompat._files.mat.chars import char_value, decoded
+from matcompat._files.mat.chars import char_value, text_of_bytes
 from matcompat._files.mat.formats.compression import write_plain
 from matcompat._files.mat.formats.header import NATIVE, V4_TAG_SIZE, v4_byte_order
-from matcompat._files.mat.formats.source import Hooks, Source
+from matcompat._files.mat.formats.mat_file import Hooks, MatFile
 from matcompat._files.mat.formats.streams import SharedFile, Stream
 from matcompat._files.mat.nodes import Chars, Node, Sparse
 from matcompat._files.mat.problems import damaged, truncated
@@ -23,7 +23,7 @@ _PRECISIONS = ("f8", "f4", "i4", "i2", "u2", "u1")
 _FULL, _CHAR, _SPARSE = range(3)
 
 
-class V4Source(Source):
+class V4File(MatFile):
     versions = ("-v4",)
 
     def __init__(self, file: BinaryIO, byte_order: str) -> None:
@@ -42,7 +42,7 @@ class V4Source(Source):
             if start + size > self.file.size:
                 self.damage = truncated("it ends inside a variable")
                 break
-            self.spans[decoded(name)] = start, start + size
+            self.spans[text_of_bytes(name)] = start, start + size
             start += size
         self.names = list(self.spans)
 
@@ -90,7 +90,7 @@ def _table_of_sparse(matrix: Any) -> Array:
     return table
 
 
-def write(file: BinaryIO, variables: Mapping[str, Node], old: V4Source | None) -> None:
+def write(file: BinaryIO, variables: Mapping[str, Node], old: V4File | None) -> None:
     """Write variables, and copy the others that `old` has."""
     for name in dict.fromkeys([*(old.names if old else ()), *variables]):
         if old and name not in variables:

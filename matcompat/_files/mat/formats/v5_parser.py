@@ -11,15 +11,15 @@ import numpy as np
 from matcompat._arrays import Array
 from matcompat._files.mat import chars, values
 from matcompat._files.mat.formats import v5_codes as codes
-from matcompat._files.mat.formats.source import (
+from matcompat._files.mat.formats.mat_file import (
     Hooks,
-    Source,
+    MatFile,
     checked_shape,
     complex_dtype,
     sparse_value,
 )
 from matcompat._files.mat.formats.streams import Stream
-from matcompat._files.mat.problems import DEEPEST_NESTING, damaged, overstated
+from matcompat._files.mat.problems import DEEPEST_NESTING, damaged, wrong_size
 from matcompat._files.mat.values import FunctionHandle, Shape
 from matcompat._struct import Struct
 
@@ -48,23 +48,23 @@ class Head(NamedTuple):
 class FileContext:
     """What the parsers of one file share. Its values mostly open alike, so each way is kept."""
 
-    def __init__(self, source: Source, *, packs_utf8: bool) -> None:
-        self.source, self.packs_utf8 = source, packs_utf8
-        self.unpack_tag = struct.Struct(source.byte_order + "II").unpack_from
-        self.stored_dtypes = _STORED_DTYPES[source.byte_order]
+    def __init__(self, mat_file: MatFile, *, packs_utf8: bool) -> None:
+        self.mat_file, self.packs_utf8 = mat_file, packs_utf8
+        self.unpack_tag = struct.Struct(mat_file.byte_order + "II").unpack_from
+        self.stored_dtypes = _STORED_DTYPES[mat_file.byte_order]
         # For small arrays: the size of the whole value, the offset of its data, and their reader.
         self.layouts: dict[bytes, tuple[int, int, Callable[[bytes, int], Any]]] = {}
 
     def text(self, head: Head, code: int, size: int, window: bytes, at: int) -> str | Array:
         data, stored = window[at : at + size], self.stored_dtypes[code]
         if not data:  # Some writers store no bytes for blanks.
-            self.source.count_unstored(head.elements)
+            self.mat_file.count_unstored(head.elements)
             return chars.char_value(np.full(head.shape, ord(" "), np.uint16))
         # Some writers store one byte for each character, and call it two.
         if stored.itemsize == 1 or size == head.elements:
             return chars.char_value_of_utf8(data, head.shape)
         if size != head.elements * stored.itemsize:
-            raise overstated()
+            raise wrong_size()
         units = np.ndarray(head.shape, stored, data, order="F")
         if self.packs_utf8 and code == codes.UINT16 and units.max() > 0x7F:
             units = chars.unpacked_utf8(units)
@@ -152,7 +152,7 @@ class Parser:
         return self._stream.read(size, padding)
 
     def _name(self) -> str:
-        return chars.decoded(self._element(1).rstrip(b"\0"))
+        return chars.text_of_bytes(self._element(1).rstrip(b"\0"))
 
     def _head(self) -> Head:
         stream = self._stream
@@ -166,7 +166,7 @@ class Parser:
 
     def _integers(self) -> tuple[int, ...]:
         data = self._element(4)
-        return struct.unpack(f"{self._context.source.byte_order}{len(data) // 4}i", data)
+        return struct.unpack(f"{self._context.mat_file.byte_order}{len(data) // 4}i", data)
 
     def array(self, head: Head, opening: bytes = b"") -> Any:
         """Numbers or text. MATLAB stores whole numbers in the narrowest type that holds them."""
@@ -175,7 +175,7 @@ class Parser:
         if head.dtype is None:
             read = functools.partial(self._context.text, head, code, size)
         elif size // stored.itemsize != head.elements:
-            raise overstated()
+            raise wrong_size()
         elif size <= _MOST_SMALL_BYTES and head.dtype.kind != "c":
             read = _reader_of_numbers(head.shape, stored, head.dtype)
         else:
@@ -197,7 +197,7 @@ class Parser:
         if dtype.kind == "c":
             _, stored, size, padding = self._tag()
             if size != len(vector) * stored.itemsize:
-                raise overstated()
+                raise wrong_size()
             self._stream.fill(vector.imag, stored)
             self._stream.take(0, padding)
         return vector
@@ -211,7 +211,7 @@ class Parser:
         next_tag = self._stream.peek(codes.TAG_SIZE).ljust(codes.TAG_SIZE, b"\0")
         if not head.elements and self._context.unpack_tag(next_tag)[0] in (0, codes.MATRIX):
             # MATLAB has written a matrix without rows as nothing but its head.
-            self._context.source.count_unstored(columns := head.shape[1])
+            self._context.mat_file.count_unstored(columns := head.shape[1])
             no_rows, starts = np.empty(0, int), np.zeros(columns + 1, int)
             return sparse_value(np.empty(0, head.dtype), no_rows, starts, head.shape)
         rows, column_starts = self._indices(), self._indices()
@@ -228,7 +228,7 @@ class Parser:
     def _struct(self, matlab_class: str, shape: Shape, count: int, depth: int) -> Any:
         names = self._field_names()
         if not names:
-            self._context.source.count_unstored(count)
+            self._context.mat_file.count_unstored(count)
         items = iter(self._items(count * len(names), depth))
         # Each zip stops at the last name, and leaves the other items to the next.
         elements = [dict(zip(names, items, strict=False)) for _ in range(count)]
@@ -283,9 +283,9 @@ def _reader_of_numbers(
 def _parsed_fields(width: int, listing: bytes) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The names, which are made distinct, and a note on each that this changes."""
     starts = range(0, len(listing) - width + 1, width) if width > 0 else ()
-    names = [chars.decoded(listing[at : at + width].partition(b"\0")[0]) for at in starts]
+    names = [chars.text_of_bytes(listing[at : at + width].partition(b"\0")[0]) for at in starts]
     if listing.strip(b"\0") and not names:
-        raise overstated()
+        raise wrong_size()
     taken, notes = set(names), []
     numbers: dict[str, int] = {}
     for index, name in enumerate(names):

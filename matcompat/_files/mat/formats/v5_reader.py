@@ -9,7 +9,7 @@ from matcompat._errors import UnreadableError
 from matcompat._files.mat.formats import header
 from matcompat._files.mat.formats import v5_codes as codes
 from matcompat._files.mat.formats.header import Header
-from matcompat._files.mat.formats.source import STORE_DEPTH, Hooks, Source
+from matcompat._files.mat.formats.mat_file import STORE_DEPTH, Hooks, MatFile
 from matcompat._files.mat.formats.streams import InflatingStream, SharedFile, Stream
 from matcompat._files.mat.formats.v5_parser import FileContext, Parser
 from matcompat._files.mat.problems import damaged, truncated
@@ -29,7 +29,7 @@ class Variable(NamedTuple):
     value: Any
 
 
-class V5Source(Source):
+class V5File(MatFile):
     versions = ("-v7", "-v6")
 
     def __init__(self, file: BinaryIO, file_header: Header) -> None:
@@ -105,8 +105,8 @@ class V5Source(Source):
         stores = Parser(stream, self._context, hooks).value(STORE_DEPTH)
         return vars(stores).get("MCOS") if isinstance(stores, Struct) else None
 
-    def may_hold_objects(self, name: str) -> bool:
-        return self.has_objects and not self.variables[name].is_numeric
+    def is_numeric(self, name: str) -> bool:
+        return self.variables[name].is_numeric
 
     def worth_threads(self) -> list[str]:
         sizes = {
@@ -115,5 +115,5 @@ class V5Source(Source):
             if variable.is_compressed and variable.end - variable.start > _BYTES_WORTH_A_THREAD
         }
         # Objects are shared among variables, so one thread decodes them all.
-        plain = [name for name in sizes if not self.may_hold_objects(name)]
+        plain = [name for name in sizes if not self.has_objects or self.is_numeric(name)]
         return sorted(plain, key=sizes.__getitem__, reverse=True)

@@ -12,7 +12,7 @@ from matcompat._files.mat.formats import compression, header
 from matcompat._files.mat.formats import v5_codes as codes
 from matcompat._files.mat.formats.compression import Piece
 from matcompat._files.mat.formats.header import Header
-from matcompat._files.mat.formats.v5_reader import V5Source, Variable
+from matcompat._files.mat.formats.v5_reader import V5File, Variable
 from matcompat._files.mat.nodes import Cells, Chars, Node, Reference, Sparse, Structs
 from matcompat._files.mat.values import Shape
 
@@ -32,7 +32,7 @@ def write(
     file: BinaryIO,
     variables: Mapping[str, Node],
     store: Node | None,
-    old: V5Source | None,
+    old: V5File | None,
     *,
     keeps_store: bool,
     is_v6: bool,

@@ -20,16 +20,16 @@ from matcompat._files.mat import chars, values
 from matcompat._files.mat.formats import hdf5
 from matcompat._files.mat.formats.hdf5 import Item
 from matcompat._files.mat.formats.header import Header
-from matcompat._files.mat.formats.source import (
+from matcompat._files.mat.formats.mat_file import (
     STORE_DEPTH,
     Hooks,
-    Source,
+    MatFile,
     checked_shape,
     complex_dtype,
     sparse_value,
 )
 from matcompat._files.mat.formats.streams import SharedFile
-from matcompat._files.mat.problems import DEEPEST_NESTING, damaged, overstated, truncated
+from matcompat._files.mat.problems import DEEPEST_NESTING, damaged, truncated, wrong_size
 from matcompat._files.mat.values import FunctionHandle
 
 HEADER_BLOCK = 512
@@ -46,7 +46,7 @@ _LEAST_VALUE_BYTES = 128
 
 
 @contextmanager
-def opened(file: BinaryIO, header: Header) -> Iterator["V73Source"]:
+def opened(file: BinaryIO, header: Header) -> Iterator["V73File"]:
     guarded = hdf5.GuardedFile(file)
     if guarded.size <= 2 * HEADER_BLOCK:
         raise truncated("it ends inside its header")
@@ -54,8 +54,8 @@ def opened(file: BinaryIO, header: Header) -> Iterator["V73Source"]:
         handle = h5py.File(guarded, "r")
     with handle:
         with errors_as_damage():
-            source = V73Source(h5o.open(handle.id, b"/"), header, file)
-        yield source
+            mat_file = V73File(h5o.open(handle.id, b"/"), header, file)
+        yield mat_file
 
 
 @contextmanager
@@ -71,13 +71,13 @@ def errors_as_damage() -> Iterator[None]:
         raise (truncated if "truncated" in str(error) else damaged)(f"HDF5: {error}") from error
 
 
-class V73Source(Source):
+class V73File(MatFile):
     versions = ("-v7.3",)
 
     def __init__(self, root: Item, header: Header, file: BinaryIO) -> None:
         self.root, self.header, self.file = root, header, SharedFile(file)
         members = hdf5.members(root)
-        self.members = {chars.decoded(name): name for name in members if name[:1] != b"#"}
+        self.members = {chars.text_of_bytes(name): name for name in members if name[:1] != b"#"}
         self.names = list(self.members)
         self.has_objects = STORE in members
         # '-append' may read a variable twice, and copy it.
@@ -95,21 +95,18 @@ class V73Source(Source):
             raise damaged("the data of its objects is missing")
         return None
 
-    def may_hold_objects(self, name: str) -> bool:
+    def is_numeric(self, name: str) -> bool:
         with errors_as_damage():
-            return (
-                self.has_objects
-                and class_of(h5o.open(self.root, self.members[name])) not in _DTYPES
-            )
+            return class_of(h5o.open(self.root, self.members[name])) in _DTYPES
 
-    def visit(self, item: Item) -> None:
+    def count_visit(self, item: Item) -> None:
         """References that lead to one value again and again must not make endless work."""
         size = 0 if isinstance(item, h5g.GroupID) else item.get_storage_size()
         # MATLAB stores one empty matrix, as its two dimensions, for all cells that are not set.
         if size != 16 or hdf5.holds_references(item):
             self._allowance -= _LEAST_VALUE_BYTES + size
         if self._allowance < 0:
-            raise overstated()
+            raise wrong_size()
 
     def dataset(self, item: Item) -> Array:
         return hdf5.read_dataset(item, self.file.size).T
@@ -119,14 +116,14 @@ class V73Source(Source):
             return []
         listed = hdf5.read_attribute(item, FIELDS).ravel()
         if listed.size and isinstance(listed[0], h5py.Reference):  # A long list is stored apart.
-            listed = self.dataset(hdf5.target(listed[0], item))
+            listed = self.dataset(hdf5.referenced_item(listed[0], item))
         return [name.tobytes() for name in listed]
 
     def _value(self, item: Item, hooks: Hooks, depth: int) -> Any:
         attributes, matlab_class = hdf5.attribute_names(item), class_of(item)
         is_empty = EMPTY in attributes and hdf5.read_attribute(item, EMPTY).item()
         kind = OBJECT_KIND in attributes and hdf5.read_attribute(item, OBJECT_KIND).item()
-        self.visit(item)
+        self.count_visit(item)
         if SPARSE_ROWS in attributes:
             return self._sparse(item, _DTYPES[matlab_class])
         if kind == OBJECT:
@@ -143,7 +140,7 @@ class V73Source(Source):
             return hooks.undecoded(matlab_class or "unknown", None, "it is of no known class")
         if is_empty:
             if 0 not in (shape := checked_shape(self.dataset(item).tolist())):
-                raise overstated()
+                raise wrong_size()
             array = np.empty(shape, _DTYPES.get(matlab_class, object))
         elif matlab_class == "cell":
             return self._cell(item, hooks, depth)
@@ -158,7 +155,7 @@ class V73Source(Source):
 
     def _cell(self, item: Item, hooks: Hooks, depth: int) -> Array:
         references = self.dataset(item)
-        targets = (hdf5.target(reference, item) for reference in references.ravel("F"))
+        targets = (hdf5.referenced_item(reference, item) for reference in references.ravel("F"))
         return values.cell(self._items(targets, hooks, depth), checked_shape(references.shape))
 
     def _items(self, items: Iterator[Item], hooks: Hooks, depth: int) -> list[Any]:
@@ -178,22 +175,24 @@ class V73Source(Source):
             present, shape = {}, checked_shape(self.dataset(item).tolist())
             self.count_unstored(math.prod(shape))
             if 0 in shape:
-                return values.struct_value(matlab_class, map(chars.decoded, listed), [], shape)
+                return values.struct_value(
+                    matlab_class, map(chars.text_of_bytes, listed), [], shape
+                )
         fields = {}
         for name in dict.fromkeys([*listed, *present]):
             if name in present:
-                fields[chars.decoded(name)] = present[name]
+                fields[chars.text_of_bytes(name)] = present[name]
             else:
                 hooks.notes.append(
-                    f"the field '{chars.decoded(name)}' has no data, and is left out"
+                    f"the field '{chars.text_of_bytes(name)}' has no data, and is left out"
                 )
         columns: list[Array] = []
         if fields and all(map(_is_field_of_array, fields.values())):
             for field in fields.values():
-                self.visit(field)
+                self.count_visit(field)
                 cell = self._cell(field, hooks, depth)
                 if columns and cell.shape != shape:
-                    raise overstated()
+                    raise wrong_size()
                 shape = cell.shape
                 columns.append(cell.ravel("F"))
             rows = list(zip(*columns, strict=True))
@@ -219,7 +218,7 @@ def class_of(item: Item) -> str:
     if not h5a.exists(item, CLASS):
         return ""
     name = hdf5.read_attribute(item, CLASS).item()
-    return chars.decoded(name) if isinstance(name, bytes) else str(name)
+    return chars.text_of_bytes(name) if isinstance(name, bytes) else str(name)
 
 
 def _is_field_of_array(item: Item) -> bool:

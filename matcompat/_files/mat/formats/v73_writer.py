@@ -17,7 +17,7 @@ from matcompat._files.mat.formats import hdf5
 from matcompat._files.mat.formats import v73_reader as layout
 from matcompat._files.mat.formats.hdf5 import Item
 from matcompat._files.mat.formats.header import Header
-from matcompat._files.mat.formats.v73_reader import V73Source
+from matcompat._files.mat.formats.v73_reader import V73File
 from matcompat._files.mat.nodes import Cells, Chars, Node, Reference, Sparse, Structs, Unset
 from matcompat._files.mat.values import Shape, cell
 
@@ -31,7 +31,7 @@ def write(
     file: BinaryIO,
     variables: Mapping[str, Node],
     store: Node | None,
-    old: V73Source | None,
+    old: V73File | None,
     *,
     keeps_store: bool,
     compress: bool,
@@ -126,16 +126,17 @@ class _Writer:
         return item
 
     def _content(self, parent: Item, name: bytes, node: Node) -> tuple[Item, str]:
-        if isinstance(node, np.ndarray):
-            return self._array(parent, name, node, class_of_dtype(node.dtype))
-        if isinstance(node, Chars):
-            return self._array(parent, name, node.units, "char")
+        if isinstance(node, np.ndarray | Chars):
+            array = node.units if isinstance(node, Chars) else node
+            matlab_class = "char" if isinstance(node, Chars) else class_of_dtype(array.dtype)
+            return _with_integer_kind(self._dataset(parent, name, array), matlab_class)
         if isinstance(node, Cells):
             return self._references(parent, name, node.items, node.shape), "cell"
         if isinstance(node, Structs):
             return self._structs(parent, name, node), node.matlab_class
         if isinstance(node, Sparse):
-            return self._sparse(parent, name, node.matrix), class_of_dtype(node.matrix.dtype)
+            group = self._sparse(parent, name, node.matrix)
+            return _with_integer_kind(group, class_of_dtype(node.matrix.dtype))
         if isinstance(node, Reference):
             item, _ = self._content(parent, name, node.target)
             hdf5.write_attribute(item, layout.OBJECT_KIND, np.array(layout.OBJECT, np.int32))
@@ -143,6 +144,8 @@ class _Writer:
         return self._empty(parent, name, (0, 0)), layout.CANONICAL_EMPTY
 
     def _dataset(self, parent: Item, name: bytes, array: Array) -> Item:
+        if not array.size:
+            return self._empty(parent, name, array.shape)
         if array.dtype.kind in "bc":
             array = array.view(np.uint8 if array.dtype == bool else hdf5.pair_dtype(array.dtype))
         return hdf5.write_dataset(parent, name, array.T, compress=self._compress, check=self._check)
@@ -152,17 +155,6 @@ class _Writer:
         hdf5.write_attribute(item, layout.EMPTY, np.array(1, np.uint8))
         return item
 
-    def _array(
-        self, parent: Item, name: bytes, array: Array, matlab_class: str
-    ) -> tuple[Item, str]:
-        item = (
-            self._dataset(parent, name, array)
-            if array.size
-            else self._empty(parent, name, array.shape)
-        )
-        _mark_integers(item, matlab_class)
-        return item, matlab_class
-
     def _sparse(self, parent: Item, name: bytes, matrix: Any) -> Item:
         group = h5g.create(parent, name)
         self._dataset(group, b"jc", matrix.indptr.astype(np.uint64))
@@ -170,12 +162,9 @@ class _Writer:
             self._dataset(group, b"ir", matrix.indices.astype(np.uint64))
             self._dataset(group, b"data", matrix.data)
         hdf5.write_attribute(group, layout.SPARSE_ROWS, np.array(matrix.shape[0], np.uint64))
-        _mark_integers(group, class_of_dtype(matrix.dtype))
         return group
 
     def _references(self, parent: Item, name: bytes, items: Sequence[Node], shape: Shape) -> Item:
-        if not items:
-            return self._empty(parent, name, shape)
         references = []
         for node in items:
             references.append(_reference_to(self.value(*self._free_place(), node)))
@@ -216,11 +205,11 @@ class _Writer:
         if fields:
             hdf5.write_attribute(item, layout.FIELDS, listing)
 
-    def copy(self, old: V73Source, parent: Item, name: bytes, original: Item) -> Item:
+    def copy(self, old: V73File, parent: Item, name: bytes, original: Item) -> Item:
         """Copy a value of any class, with the values that its references lead to."""
         self._check()
         attributes = hdf5.attribute_names(original)
-        old.visit(original)
+        old.count_visit(original)
         if isinstance(original, h5g.GroupID):
             item = h5g.create(parent, name)
             for member in hdf5.members(original):
@@ -228,7 +217,10 @@ class _Writer:
         elif hdf5.holds_references(original):
             references = old.dataset(original)
             for index, reference in np.ndenumerate(references):
-                (group, free), target = self._free_place(), hdf5.target(reference, original)
+                (group, free), target = (
+                    self._free_place(),
+                    hdf5.referenced_item(reference, original),
+                )
                 is_unset = layout.class_of(target) == layout.CANONICAL_EMPTY
                 copy = h5o.open(group, b"a") if is_unset else self.copy(old, group, free, target)
                 references[index] = _reference_to(copy)
@@ -243,9 +235,10 @@ class _Writer:
         return item
 
 
-def _mark_integers(item: Item, matlab_class: str) -> None:
+def _with_integer_kind(item: Item, matlab_class: str) -> tuple[Item, str]:
     if kind := _INTEGER_KINDS.get(matlab_class):
         hdf5.write_attribute(item, _INTEGER_KIND, np.array(kind, np.int32))
+    return item, matlab_class
 
 
 def _reference_to(item: Item) -> Any:

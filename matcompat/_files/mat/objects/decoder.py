@@ -4,7 +4,7 @@ from typing import Any
 
 from matcompat._errors import UnreadableError
 from matcompat._files.mat import extra
-from matcompat._files.mat.formats.source import Hooks, Source
+from matcompat._files.mat.formats.mat_file import Hooks, MatFile
 from matcompat._files.mat.objects.references import ENUMERATION_MARK, parsed_reference
 from matcompat._files.mat.problems import TOO_DEEP, damaged
 from matcompat._files.mat.values import Object, Undecoded
@@ -26,8 +26,8 @@ _STORED_AS_ONE = frozenset(
 class ObjectDecoder:
     """With `converts`, objects such as tables become NumPy and pandas values."""
 
-    def __init__(self, source: Source, *, converts: bool) -> None:
-        self._source, self._converts = source, converts
+    def __init__(self, mat_file: MatFile, *, converts: bool) -> None:
+        self._mat_file, self._converts = mat_file, converts
         self._store: Any = None
         self._notes: list[str] = []
 
@@ -53,7 +53,7 @@ class ObjectDecoder:
             reason = f"it holds objects {TOO_DEEP}"
         except Exception as error:
             # Past a checksum, what cannot be understood is unfamiliar and not damaged.
-            if not self._source.store_has_checksum and matlab_class != _CAPTURED_VARIABLES:
+            if not self._mat_file.store_has_checksum and matlab_class != _CAPTURED_VARIABLES:
                 raise damaged(f"in the data of a {matlab_class}: {error}") from error
             reason = f"{error}. In MATLAB, save its data as arrays or a struct"
         shape = parsed[0] if parsed and matlab_class not in _STORED_AS_ONE else None
@@ -68,10 +68,10 @@ class ObjectDecoder:
             return extra.MISSING
         from matcompat._files.mat.objects.store import StoreReader
 
-        cells = self._source.read_object_store(Hooks(self._notes))
+        cells = self._mat_file.read_object_store(Hooks(self._notes))
         if cells is None:
             return "the file holds no data for it"
-        order = self._source.byte_order
+        order = self._mat_file.byte_order
         if (version := cells[0, 0].flat[0 if order == "<" else 3]) in _OTHER_VERSIONS:
             return f"its file stores objects in an unknown way, version {version}"
         return StoreReader(cells, order, self._convert)

@@ -35,7 +35,7 @@ class Hooks(NamedTuple):
         return Undecoded(matlab_class, shape, reason)
 
 
-class Source(ABC):
+class MatFile(ABC):
     """An open MAT-file.
 
     Attributes
@@ -62,8 +62,9 @@ class Source(ABC):
         """The cell that holds the data of all objects, or None."""
         return None
 
-    def may_hold_objects(self, name: str) -> bool:
-        return self.has_objects
+    def is_numeric(self, name: str) -> bool:
+        """Tell, without reading it, that a variable holds no objects."""
+        return True
 
     def worth_threads(self) -> list[str]:
         """The variables that are best read side by side, the slowest first."""
