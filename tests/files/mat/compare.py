@@ -42,6 +42,14 @@ def shape_of(value):
     return value.shape or (1, 1)
 
 
+def is_identical(actual, expected):
+    """A shortcut past NumPy's assertion, which is slow on the many small values of real files."""
+    if not isinstance(expected, np.ndarray | np.generic):
+        return isinstance(expected, str) and actual == expected
+    is_alike = (actual.shape, actual.dtype) == (expected.shape, expected.dtype)
+    return is_alike and actual.tobytes() == expected.tobytes()
+
+
 def assert_equal(actual, expected, place="", seen=None):
     """Equal types, classes, shapes, field order and values, at every depth."""
     seen = {} if seen is None else seen
@@ -72,5 +80,5 @@ def assert_equal(actual, expected, place="", seen=None):
         assert getattr(actual, "empty_fields", ()) == getattr(expected, "empty_fields", ()), place
         for index in np.ndindex(expected.shape):
             assert_equal(actual[index], expected[index], f"{place}{list(index)}", seen)
-    else:
+    elif not is_identical(actual, expected):
         np.testing.assert_array_equal(actual, expected, place, strict=True)

@@ -67,11 +67,12 @@ def test_classes_and_shapes_are_those_of_the_manifest(corpus, entry):
 
 
 @pytest.mark.parametrize("name", EVERY_FILE)
-@pytest.mark.parametrize("version", ["-v7", "-v7.3"])
-def test_load_save_load_changes_nothing(corpus, file, name, version):
+def test_load_save_load_changes_nothing(corpus, file, name):
     loaded = load(corpus / name)
-    save(file, loaded, version)
-    assert_equal(load(file), Struct(sorted(loaded.items())) if version == "-v7.3" else loaded)
+    save(file, loaded, "-v7")
+    assert_equal(load(file), loaded)
+    save(file, loaded, "-v7.3")
+    assert_equal(load(file), Struct(sorted(loaded.items())))
 
 
 def test_octave_sees_in_ours_what_it_sees_in_the_original(corpus, tmp_path, octave):
