@@ -26,7 +26,12 @@ def file_and_rest(
         if isinstance(argument, io.TextIOBase):
             raise TypeError(f"{function}: the file object is open as text. Add 'b' to its mode.")
         if not isinstance(argument, str | os.PathLike):
-            if callable(getattr(argument, "read" if function == "load" else "write", None)):
+            method, ability = ("read", "readable") if function == "load" else ("write", "writable")
+            if isinstance(argument, io.IOBase) and not getattr(argument, ability)():
+                raise ValueError(
+                    f"{function}: the file object is not {ability}. Open it with '{method[0]}b'."
+                )
+            if callable(getattr(argument, method, None)):
                 return rest.pop(index), rest
             raise TypeError(
                 f"{function}: the file's name comes first, as a str or a Path, or else a binary "

@@ -268,3 +268,11 @@ def test_text_and_mat_files_are_not_appended_to_each_other():
     with pytest.raises(FileFormatError, match=r"cannot append.*pass '-ascii'"):
         save("t.txt", "-append", y=2)
     assert load("f.mat").x == load("t.txt") == 1
+
+
+def test_a_file_object_of_the_wrong_mode(file):
+    save(file, x=1)
+    with file.open("rb") as opened, pytest.raises(ValueError, match=r"not writable.*'wb'"):
+        save(opened, x=2)
+    with file.open("ab") as opened, pytest.raises(ValueError, match=r"not readable.*'rb'"):
+        load(opened)

@@ -435,6 +435,9 @@ CONTRADICTIONS = {
     "codes": Object.of_class(
         "categorical", {"categoryNames": ["a"], "codes": np.uint8(2), "isOrdinal": False}
     ),
+    "calendar": Object.of_class(
+        "calendarDuration", {"components": {"months": [1, 2], "days": [[1], [2]], "millis": 0}}
+    ),
     "map": Object.of_class(
         "containers.Map", {"serialization": {"keys": ["a", "b"], "values": ["c"]}}
     ),
@@ -445,6 +448,35 @@ CONTRADICTIONS = {
 def test_an_object_that_contradicts_itself_is_damage(round_trip, version, name):
     with pytest.raises(FileFormatError, match="damaged"):
         round_trip(CONTRADICTIONS[name], version)
+
+
+def timetable_without_variables(rows):
+    timetable = table_of_frame(pd.DataFrame(index=pd.to_timedelta([1], "s")))
+    start = np.timedelta64(0, "s")
+    row_times = {"origin": start, "stepSize": start, "specifiedAsRate": True, "sampleRate": 1}
+    return changed(timetable, any=timetable["any"] | {"numRows": rows, "rowTimes": row_times})
+
+
+def zoned_table(zone):
+    times = Object.of_class("datetime", {"data": [[0], [1]], "tz": zone})
+    return changed(TABLE, data=cell([times], (1, 1)))
+
+
+@pytest.mark.filterwarnings("ignore:.*are given in UTC")
+@pytest.mark.parametrize(
+    "table",
+    [
+        changed(TABLE, nrows=0, data=cell([np.empty((0, 2**30))], (1, 1))),
+        changed(TABLE, data=cell([np.empty((2**30, 0), "U1")], (1, 1))),
+        timetable_without_variables(2**50),
+        zoned_table("America"),
+        zoned_table("a" * 300),
+    ],
+    ids=["empty columns", "empty rows", "row times", "a folder of zones", "a long zone"],
+)
+def test_a_table_that_no_frame_can_hold_keeps_its_properties(round_trip, table):
+    with pytest.warns(MatcompatWarning, match="stored properties"):
+        assert round_trip(table).matlab_class == table.matlab_class
 
 
 def test_an_unfamiliar_layout_is_not_damage(round_trip):

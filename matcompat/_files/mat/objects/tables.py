@@ -27,6 +27,8 @@ _PER_VARIABLE = {
     "VariableContinuity": "varContinuity",
 }
 _NO_CELLS = cell([], (0, 0))
+# The rows or columns of an empty array take no bytes, so the size of a file does not limit them.
+_MOST_EMPTY_LINES = 1 << 16
 
 
 def frame_of_variables(
@@ -71,6 +73,8 @@ def frame_of_timetable(timetable: Object) -> Any:
     names = _names(stored, stored["varNames"], "varNames2048", "varNamesOrig")
     dimensions = _names(stored, stored["dimNames"], "dimNames2048", "dimNamesOrig")
     frame = _frame(names, stored["data"].ravel(), int(stored["numRows"]))
+    if not names and len(frame) > _MOST_EMPTY_LINES and isinstance(stored["rowTimes"], Struct):
+        raise ValueError("it has very many rows, and no variables")
     frame.index = pd.Index(_row_times(stored["rowTimes"], len(frame)), name=dimensions[0])
     if dimensions[1] != "Variables":
         frame.attrs["DimensionNames"] = dimensions
@@ -157,10 +161,12 @@ def _as_matrix(variable: Any, rows: int) -> tuple[Any, str | None]:
     # One object may stand for many rows, as an enumeration does.
     if isinstance(variable, Struct) and (rows == 1 or not isinstance(variable, Object)):
         return cell([variable], (1, 1)), variable.matlab_class
-    if isinstance(variable, StructArray):
-        return np.asarray(variable), variable.matlab_class
     if not isinstance(variable, np.ndarray | np.generic | pd.Categorical):
         return None, None
+    if not variable.size and max(variable.shape) > _MOST_EMPTY_LINES:
+        return None, None
+    if isinstance(variable, StructArray):
+        return np.asarray(variable), variable.matlab_class
     if variable.dtype.kind == "U" and variable.ndim == 2:
         texts = [text_of_units(row) for row in np.asarray(variable).view(np.uint32)]
         return cell(texts, (len(texts), 1)), "char"

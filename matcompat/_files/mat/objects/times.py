@@ -11,6 +11,7 @@ import numpy as np
 
 from matcompat._arrays import CALENDAR_FIELDS, Array
 from matcompat._errors import warn
+from matcompat._files.mat.problems import damaged
 from matcompat._files.mat.values import Object, scalar_or_array
 
 _TICKS_PER_MILLISECOND = {"ns": 10**6, "us": 10**3}
@@ -108,7 +109,10 @@ def zone_of_name(name: str) -> datetime.tzinfo | None:
 
     if name.startswith(("+", "-")):
         return datetime.datetime.strptime(name, "%z").tzinfo
-    return datetime.UTC if name == "UTC" else zoneinfo.ZoneInfo(name)
+    try:
+        return datetime.UTC if name == "UTC" else zoneinfo.ZoneInfo(name)
+    except OSError:  # zoneinfo opens a file of that name.
+        raise ValueError(f"its time zone '{name}' is unknown") from None
 
 
 def _of_milliseconds(milliseconds: Array, dtype: str) -> Array:
@@ -143,7 +147,10 @@ def _milliseconds_of(times: Array) -> Array:
 
 def _of_components(components: Any) -> Array:
     """A component that is zero throughout is stored as a scalar."""
-    parts = np.broadcast_arrays(*(np.atleast_2d(components[name]) for name in CALENDAR_FIELDS))
+    stored = [np.atleast_2d(components[name]) for name in CALENDAR_FIELDS]
+    if len({part.shape for part in stored} - {(1, 1)}) > 1:
+        raise damaged("the months, days and times of a calendarDuration differ in size")
+    parts = np.broadcast_arrays(*stored)
     if not all(np.all((abs(part) < _MOST_TICKS) & (np.round(part) == part)) for part in parts):
         raise ValueError("it does not consist of whole months, days and milliseconds")
     return np.stack(parts, axis=-1).astype(np.int64, order="C").view(_CALENDAR)[..., 0]
