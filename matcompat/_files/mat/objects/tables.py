@@ -148,8 +148,10 @@ def _frame(names: Sequence[str], variables: Any, rows: int) -> Any:
         if format := times.mark_of(variable, "Format"):
             attrs.setdefault("VariableFormats", {})[name] = format
         for number, label in enumerate(labels):
-            columns[label] = series_of_array(matrix[:, number])
-    frame = pd.DataFrame(columns, index=pd.RangeIndex(rows))
+            column = matrix[:, number]
+            is_plain = type(column) is np.ndarray and column.dtype.kind in "fiub"
+            columns[label] = column if is_plain else series_of_array(column)
+    frame = pd.DataFrame(columns, index=pd.RangeIndex(rows), copy=False)
     frame.attrs.update(attrs)
     return frame
 
