@@ -157,7 +157,7 @@ def test_pickles_of_loaded_values(tmp_path):
 
 def test_pickles_of_loaded_tables():
     # pandas reads the pickles of its older releases only.
-    pytest.importorskip("pandas", "3")
+    pytest.importorskip("pandas", "3.1")
     assert_variables(unpickled("loaded_pandas"), samples.pandas_values())
 
 

@@ -21,7 +21,11 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*are given in UTC")
 FILES = [entry["file"] for entry in corpus_entries("classes/manifest.json")]
 WITH_OBJECTS = ("datetime", "string", "table", "function_handles")
 PLAIN_FILES = [name for name in FILES if not any(word in name for word in WITH_OBJECTS)]
-UNREADABLE = {("SciPy", "v7_char_unicode.mat"), ("mat-io", "v6_nested_big_endian.mat")}
+UNREADABLE = {
+    ("SciPy", "v7_char_unicode.mat"),
+    ("SciPy", "v6_nested_big_endian.mat"),  # In SciPy 1.15.0.
+    ("mat-io", "v6_nested_big_endian.mat"),
+}
 VERSIONS = {"v6": "-v6", "v7": "-v7", "v73": "-v7.3"}
 
 

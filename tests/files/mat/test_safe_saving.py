@@ -1,11 +1,9 @@
 """Whatever stops a save, the old file stays whole."""
 
 import os
-import signal
 import stat
 import subprocess
 import sys
-import time
 
 import numpy as np
 import pytest
@@ -133,31 +131,37 @@ def test_an_interrupt_part_way(old_file, monkeypatch):
         save(old_file, x=1)
 
 
-@posix_only
-def test_a_signal_at_any_moment_leaves_the_old_file_or_the_new(file, version):
-    def interrupt(*_):
-        raise KeyboardInterrupt
+INTERRUPTED_SAVES = """
+import signal, sys, time, numpy as np
+from matcompat import load, save
 
-    new = np.random.default_rng(0).random((1000, 1000))
-    save(file, version, x=new)
+file, version = sys.argv[1:]
+new = np.random.default_rng(0).random((1000, 1000))
+for _ in range(2):
     start = time.perf_counter()
     save(file, version, x=new)
-    duration = time.perf_counter() - start
-    usual = signal.signal(signal.SIGALRM, interrupt)
+duration = time.perf_counter() - start
+signal.signal(signal.SIGALRM, signal.default_int_handler)
+for part in np.linspace(0.05, 0.95, 12):
+    save(file, x=1)
     try:
-        for part in np.linspace(0.05, 0.95, 12):
-            save(file, x=1)
-            try:
-                signal.setitimer(signal.ITIMER_REAL, part * duration)
-                save(file, version, x=new)
-                time.sleep(duration + 5)
-                pytest.fail("The interrupt was swallowed.")
-            except KeyboardInterrupt:
-                found = load(file).x
-            assert np.array_equal(found, new if found.ndim else 1)
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, usual)
+        signal.setitimer(signal.ITIMER_REAL, part * duration)
+        save(file, version, x=new)
+        time.sleep(duration + 1)
+    except KeyboardInterrupt:
+        print("interrupted")
+    found = load(file).x
+    assert np.array_equal(found, new if found.ndim else 1)
+"""
+
+
+@posix_only
+def test_a_signal_at_any_moment_leaves_the_old_file_or_the_new(file, version):
+    command = [sys.executable, "-c", INTERRUPTED_SAVES, file, version]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    # Python itself drops a signal that arrives while it finalises an object.
+    assert done.stdout.count("interrupted") >= 10
 
 
 def save_with_a_size_limit(file, options, action):
