@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, Self
+from typing import Any, Self, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from matcompat._arrays import Array
+from matcompat._calling.hints import FrameOrDask
 from matcompat._files.mat.values import Object
 from matcompat._network.edits import Path
 from matcompat._network.parts import open_network
@@ -56,7 +58,11 @@ class Network(AnyCaseStruct):
     def __repr__(self) -> str:
         return Struct.__repr__(network_of(_fields_of(self)))
 
-    def __call__(self, x: ArrayLike) -> Any:
+    @overload
+    def __call__(self, x: FrameOrDask) -> Any: ...
+    @overload
+    def __call__(self, x: ArrayLike) -> Array: ...
+    def __call__(self, x: Any) -> Any:
         """Return `sim(net, x)`."""
         return sim(self, x)
 

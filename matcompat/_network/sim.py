@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from matcompat._arrays import DOUBLE, Array, float_dtype, size_text
+from matcompat._calling.hints import FrameOrDask
 from matcompat._engine.blocks import BLOCK, Index, cut, map_tasks
 from matcompat._network.assemble import assemble
 from matcompat._network.forward_pass import ForwardPass
@@ -29,7 +30,11 @@ class RowLabels(NamedTuple):
 NO_LABELS = RowLabels(None, None)
 
 
-def sim(net: Any, x: ArrayLike) -> Any:
+@overload
+def sim(net: Any, x: FrameOrDask) -> Any: ...
+@overload
+def sim(net: Any, x: ArrayLike) -> Array: ...
+def sim(net: Any, x: Any) -> Any:
     """Run a shallow network, with the scaling that is stored inside it.
 
     MATLAB: y = sim(net, x)  or  y = net(x)    Python: y = sim(net, x)  or  y = net(x)
