@@ -62,7 +62,7 @@ def with_format(dates: Any, format: str) -> Array | None:
     values = _in_finest_unit(pd.DatetimeIndex(dates))
     seconds = {"d": 86400, "m": 60, "s": 1, "S": 0.1 ** format.count("S")}[format[-1]]
     rest = (values - np.datetime64(0, "D")) % np.timedelta64(max(1, round(seconds * 1e9)), "ns")
-    return None if (rest > np.timedelta64(0)).any() else marked(values, format=format)
+    return None if (rest > np.timedelta64(0, "ns")).any() else marked(values, format=format)
 
 
 def _dates(texts: Array, date_formats: list[str], time_format: str) -> Times | None:

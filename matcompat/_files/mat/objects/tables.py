@@ -195,8 +195,10 @@ def _row_times(stored: Any, rows: int) -> Any:
     months, days, milliseconds = (step[name][0, 0] * counts for name in step.dtype.names)
     start = starts.dt.tz_localize(None).to_numpy()
     month, day = start.astype("M8[M]"), start.astype("M8[D]")
-    dates = np.minimum(month + months + (day - month), (month + months + 1).astype("M8[D]") - 1)
-    local = pd.Series(dates + days + (start - day)).dt
+    later = month + months.astype("m8[M]")
+    last_day = later + np.timedelta64(1, "M") - np.timedelta64(1, "D")
+    dates = np.minimum(later + (day - month), last_day)
+    local = pd.Series(dates + days.astype("m8[D]") + (start - day)).dt
     return local.tz_localize(starts.dt.tz, False, pd.Timedelta(hours=1)) + milliseconds
 
 
