@@ -61,7 +61,8 @@ def with_format(dates: Any, format: str) -> Array | None:
         return None
     values = _in_finest_unit(pd.DatetimeIndex(dates))
     seconds = {"d": 86400, "m": 60, "s": 1, "S": 0.1 ** format.count("S")}[format[-1]]
-    rest = (values - np.datetime64(0, "D")) % np.timedelta64(max(1, round(seconds * 1e9)), "ns")
+    time_of_day = values - values.astype("M8[D]")  # A distant date itself overflows nanoseconds.
+    rest = time_of_day % np.timedelta64(max(1, round(seconds * 1e9)), "ns")
     return None if (rest > np.timedelta64(0, "ns")).any() else marked(values, format=format)
 
 

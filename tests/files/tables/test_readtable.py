@@ -260,3 +260,10 @@ def test_pandas_parser_gives_what_the_rules_give(file_of, kinds, delimiter, titl
     pd.testing.assert_frame_equal(*results, check_exact=True)
     if matrices:
         assert_same(*matrices)
+
+
+def test_dates_beyond_the_range_of_nanoseconds_stay_dates(tmp_path):
+    (tmp_path / "a.csv").write_text("day,n\n1500-03-01,1\n9999-12-31,2\n")
+    days = readtable(tmp_path / "a.csv")["day"].to_numpy()
+    assert days.astype("M8[D]").astype(str).tolist() == ["1500-03-01", "9999-12-31"]
+    assert days.dtype.kind == ("O" if pd.__version__ < "3" else "M")  # pandas 2 leaves them text.
