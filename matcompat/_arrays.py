@@ -45,6 +45,23 @@ def float_dtype(dtype: np.dtype[Any]) -> np.dtype[Any]:
     return _FLOAT_BY_CODE.get(dtype.char, DOUBLE)
 
 
+def nearest_whole(x: Any, out: Array | None = None) -> Any:
+    """Round NumPy floats to whole numbers, with halves away from zero."""
+    # Adding a full half would carry the number just below 0.5 up to 1.
+    almost_half = 0.5 - np.finfo(x.dtype).epsneg / 2
+    return np.trunc(np.add(x, np.copysign(almost_half, x), out), out)
+
+
+def nearest_integers(values: Array, dtype: np.dtype[Any]) -> Array:
+    """Round halves away from zero, saturate, and turn NaN into 0, as MATLAB's integers do."""
+    limits = np.iinfo(dtype)
+    whole = np.nan_to_num(nearest_whole(values))
+    with np.errstate(invalid="ignore"):
+        integers = np.maximum(whole, limits.min).astype(dtype)
+    saturated: Array = np.where(whole >= limits.max, dtype.type(limits.max), integers)
+    return saturated
+
+
 # No value can belong to a package that was never imported, so these three import nothing.
 def is_masked(value: Any) -> bool:
     module = sys.modules.get("numpy.ma")

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from matcompat._arrays import Array
+from matcompat._arrays import Array, nearest_integers
 from matcompat._files.tables.cells import text_of
 from matcompat._files.tables.options import ReadOptions, choice, given_options, read_options
 from matcompat._files.tables.plain import plain_matrix
@@ -82,15 +82,10 @@ def _converted(matrix: Array, output_type: str) -> Array:
     """Convert as MATLAB does: integers are rounded half away from zero and saturate. NaN is 0."""
     if output_type == "double":
         return matrix
-    with np.errstate(over="ignore", invalid="ignore"):
-        if output_type == "single":
-            return matrix.astype(np.float32)
-        limits = np.iinfo(output_type)
-        whole = np.trunc(np.nan_to_num(matrix))
-        whole += np.sign(matrix, where=abs(matrix - whole) >= 0.5, out=np.zeros_like(whole))
-        integers: Array = np.maximum(whole, limits.min).astype(output_type)
-    integers[whole >= limits.max] = limits.max
-    return integers
+    if output_type != "single":
+        return nearest_integers(matrix, np.dtype(output_type))
+    with np.errstate(over="ignore"):
+        return matrix.astype(np.float32)
 
 
 def _texts(source: Source, options: ReadOptions, dtype: Any) -> Array:

@@ -8,12 +8,11 @@ from typing import Any, Literal, overload
 
 import numpy as np
 
-from matcompat._arrays import Array
+from matcompat._arrays import Array, nearest_whole
 from matcompat._calling.arguments import is_default
 from matcompat._calling.numbers import as_real_number, as_whole_number
 from matcompat._calling.outputs import Outputs, output_count
 from matcompat._random.stream import STREAM
-from matcompat._stats.round import nearest_whole
 
 _DEFAULT_RATIOS = {"trainRatio": 0.7, "valRatio": 0.15, "testRatio": 0.15}
 _LARGEST_N = 2**53

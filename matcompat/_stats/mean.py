@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import Any, overload
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from matcompat._arrays import Array
+from matcompat._arrays import Array, nearest_integers
 from matcompat._calling.containers import as_data
 from matcompat._calling.dims import axes_from_dim
 from matcompat._calling.hints import FrameOrDask
@@ -17,7 +16,6 @@ from matcompat._engine.slices import measure_slices
 from matcompat._stats.moments import in_class_of, slice_mean
 from matcompat._stats.options import MISSING_FLAGS, omits_nan, parse_options
 from matcompat._stats.release import summation_of
-from matcompat._stats.round import nearest_whole
 
 _WORDS = {"outtype": ("default", "double", "native"), "missingflag": MISSING_FLAGS}
 
@@ -74,16 +72,8 @@ def mean(a: Any, *args: Any, release: str | None = None, **options: Any) -> Any:
     def measure(group: Array, weights: Array | None) -> tuple[Array]:
         result = slice_mean(group, order, omit_nan, weights)
         if outtype == "native" and dtype.kind in "iu":
-            return (pointwise(lambda values: _nearest_integer(values, dtype), result),)
+            return (pointwise(lambda values: nearest_integers(values, dtype), result),)
         return (result if outtype == "double" else in_class_of(group, result),)
 
     (result,) = measure_slices(measure, data.values, axes, (weights,))
     return data.restore_statistic(result, axes, pooled)
-
-
-def _nearest_integer(values: Array, dtype: np.dtype[Any]) -> Array:
-    """Round halves away from zero, saturate, and turn NaN into 0, as MATLAB's integers do."""
-    rounded = np.nan_to_num(nearest_whole(values))
-    largest = dtype.type(np.iinfo(dtype).max)
-    integers: Array = rounded.astype(dtype)
-    return np.where(rounded >= largest, largest, integers)

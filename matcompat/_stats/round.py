@@ -8,7 +8,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from matcompat._arrays import Array, float_dtype
+from matcompat._arrays import Array, float_dtype, nearest_whole
 from matcompat._calling.arguments import is_default
 from matcompat._calling.containers import as_data
 from matcompat._calling.hints import FrameOrDask
@@ -65,13 +65,6 @@ def round(x: ArrayLike | FrameOrDask, n: float | None = None, type: str = "decim
     if dtype.kind == "c":
         formula = partial(_each_part, formula)
     return data.restore(map_elements(formula, data.values, (), dtype))
-
-
-def nearest_whole(x: Any, out: Array | None = None) -> Any:
-    """Round NumPy floats to whole numbers, with halves away from zero."""
-    # Adding a full half would carry the number just below 0.5 up to 1.
-    almost_half = 0.5 - np.finfo(x.dtype).epsneg / 2
-    return np.trunc(np.add(x, np.copysign(almost_half, x), out), out)
 
 
 def _formula(n: Any, kind: Any) -> Formula:
