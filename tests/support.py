@@ -89,15 +89,15 @@ def workspace_checks(*kinds):
 
 
 @functools.cache
-def _workspace(file):
+def corpus_workspace(folder, file):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", MatcompatWarning)
-        return load(CORPUS / "workspaces" / file)
+        return load(CORPUS / folder / file)
 
 
 def saved(file, expression):
     """A value of a corpus workspace, by a MATLAB expression such as values.net or X'."""
-    value = _workspace(file)
+    value = corpus_workspace("workspaces", file)
     for name in expression.rstrip("'").split("."):
         value = value[name]
     return value.T if expression.endswith("'") else value

@@ -13,6 +13,11 @@ def is_default(value: object) -> bool:
     return value is None or (isinstance(value, list | tuple) and not value)
 
 
+def is_left_out(argument: object) -> bool:
+    """Tell whether a positional argument is '', [] or None, which all skip it."""
+    return not argument if isinstance(argument, str) else is_default(argument)
+
+
 def named_options(
     function: str, pairs: Sequence[Any], keywords: Mapping[str, Any], names: Sequence[str]
 ) -> dict[str, Any]:

@@ -18,9 +18,7 @@ def positions_of(
     """
     if wanted is None or given is None or wanted is given:
         return None
-    import pandas as pd
-
-    wanted = wanted if isinstance(wanted, pd.Index) else pd.Index(wanted)
+    wanted = as_index(wanted)
     if given.equals(wanted) or _is_unlabelled(given, wanted) or _is_unlabelled(wanted, given):
         return None
     if given.dtype != wanted.dtype or given.nlevels + wanted.nlevels > 2:
@@ -34,6 +32,12 @@ def positions_of(
         f"{function}: the labels of {name} are not those of {owner}: {_difference(wanted, given)}. "
         "Give both the same labels, or pass .to_numpy() to match by position."
     )
+
+
+def as_index(labels: Labels) -> Any:
+    import pandas as pd
+
+    return labels if isinstance(labels, pd.Index) else pd.Index(labels)
 
 
 def has_numbers(labels: Any) -> bool:

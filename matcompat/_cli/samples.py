@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias, TypeVar
 import numpy as np
 
 from matcompat._arrays import Array
+from matcompat._calling.arguments import listed
 from matcompat._files.tables.cells import text_of
 from matcompat._files.tables.writers.block_text import cell_text
 from matcompat._files.tables.writers.digits import number_lines
@@ -108,5 +109,4 @@ def columns_text(positions: Sequence[int], names: list[str] | None) -> str:
     ('column 1', 'columns 1 (id), 3')
     """
     texts = [f"{at + 1} ({names[at]})" if names and names[at] else f"{at + 1}" for at in positions]
-    rest = f" and {len(texts) - 20} more" if len(texts) > 20 else ""
-    return f"column{'s' * (len(texts) > 1)} {', '.join(texts[:20])}{rest}"
+    return f"column{'s' * (len(texts) > 1)} {listed(texts)}"

@@ -51,10 +51,10 @@ def _extremes(
 
 def sums_and_squares(x: Array, axes: Axes, center: Array) -> list[Array]:
     """Return the sums of x - center and of its square, in one pass and in any order."""
-    return reduce_in_any_order((np.add, np.square), x, axes, _distance, (center,))
+    return reduce_in_any_order((np.add, np.square), x, axes, centered, (center,))
 
 
-def _distance(x: Array, out: Array, center: Array) -> Array:
+def centered(x: Array, out: Array, center: Any) -> Array:
     np.subtract(x, center, out)
     return out
 

@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, overload
 import numpy as np
 
 from matcompat._arrays import Array
+from matcompat._calling.arguments import is_left_out
 from matcompat._calling.outputs import output_count
 from matcompat._errors import UnreadableError
 from matcompat._files.load import load
@@ -17,7 +18,7 @@ from matcompat._files.tables.grid import grid_of
 from matcompat._files.tables.options import (
     BLANKS,
     ReadOptions,
-    is_left_out,
+    names_spreadsheet,
     path_from,
     read_options,
 )
@@ -114,7 +115,7 @@ def importdata(
             imported = _Imported(
                 variables[next(iter(variables))] if len(variables) == 1 else variables
             )
-        elif read_options("importdata", path.suffix, {}).is_spreadsheet:
+        elif names_spreadsheet("importdata", path.suffix, {}):
             imported = _Imported(_from_sheets(source))
         else:
             imported = _from_text(source, options, with_delimiter=count > 1)

@@ -6,9 +6,10 @@ import os
 from typing import Any, Literal, overload
 
 from matcompat._arrays import Array
+from matcompat._calling.arguments import is_left_out
 from matcompat._calling.outputs import output_count
 from matcompat._files.tables.grid import grid_of
-from matcompat._files.tables.options import is_left_out, path_from, sheet_and_range, sheet_from
+from matcompat._files.tables.options import path_from, sheet_and_range, sheet_from
 from matcompat._files.tables.ranges import Area, area_from
 from matcompat._files.tables.source import Source, existing
 

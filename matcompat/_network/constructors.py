@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from matcompat._arrays import DOUBLE, size_text
-from matcompat._calling.arguments import is_default
+from matcompat._calling.arguments import is_default, is_left_out
 from matcompat._calling.numbers import as_numbers, brief
 from matcompat._network.configure import fit_to_data
 from matcompat._network.default_fields import empty, new_fields, new_layer
@@ -300,8 +300,7 @@ def _chain(
 
 
 def _or(name: Any, default: str) -> Any:
-    is_given = name != "" if isinstance(name, str) else not is_default(name)
-    return name if is_given else default
+    return default if is_left_out(name) else name
 
 
 def _sizes(function: str, value: Any) -> list[int]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from matcompat._arrays import Array, float_dtype
 from matcompat._calling.containers import Data
+from matcompat._calling.labels import as_index
 from matcompat._process.definition import PROCESSES, Process
 from matcompat._process.samples import (
     in_given_order,
@@ -79,5 +80,4 @@ def _labels_of_y(process: Process, labels_of_x: Any) -> Any:
 
     if process.sources is None:
         return pd.RangeIndex(process.yrows)  # Components are numbered.
-    index = labels_of_x if isinstance(labels_of_x, pd.Index) else pd.Index(labels_of_x)
-    return index[process.sources]
+    return as_index(labels_of_x)[process.sources]

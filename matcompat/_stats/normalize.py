@@ -16,7 +16,7 @@ from matcompat._calling.operands import as_operand
 from matcompat._calling.outputs import output_count
 from matcompat._engine.blocks import Axes
 from matcompat._engine.on_dask import is_dask
-from matcompat._engine.reductions import extrema
+from matcompat._engine.reductions import centered, extrema
 from matcompat._engine.slices import scale_slices
 from matcompat._engine.sums import Summation
 from matcompat._stats.moments import divide, in_class_of, standardize
@@ -159,9 +159,7 @@ def _center_and_scale(
         ]
         return operands, [found[name] for name in kept]
 
-    formula = (
-        divide if recipe.center is None else _subtract if recipe.scale is None else standardize
-    )
+    formula = divide if recipe.center is None else centered if recipe.scale is None else standardize
     n, statistics = scale_slices(fit, formula, x, axes, dtype, given, data.is_copy)
     outputs, measured = [], iter(statistics)
     for source, neutral in zip(sources[:keep], (0.0, 1.0), strict=False):
@@ -170,11 +168,6 @@ def _center_and_scale(
         else:
             outputs.append(in_class_of(x, np.array(neutral))[()] if source is None else source)
     return n, outputs
-
-
-def _subtract(x: Array, out: Array, center: Any) -> Array:
-    np.subtract(x, center, out)
-    return out
 
 
 def _require_sortable(x: Array, statistic: str) -> None:

@@ -20,8 +20,8 @@ from matcompat import (
     train,
 )
 from tests.network.builder import outline, wave
-from tests.network.test_saved_runs import rebuilt, take_functions, workspace
-from tests.support import assert_same, saved
+from tests.network.test_saved_runs import rebuilt, take_functions
+from tests.support import assert_same, corpus_workspace, saved
 
 # Our notes are our own words, and MATLAB's releases disagree about initSettings and the order of
 # mapminmax's settings.
@@ -44,7 +44,7 @@ WEIGHTS = ("net.IW", "net.LW", "net.b[", "net.revert")
 def test_a_saved_network_has_matlabs_fields_in_order_with_their_values(
     corpus, tmp_path, file, name
 ):
-    original = workspace(file)[name]
+    original = corpus_workspace("training", file)[name]
     x, t = original.input.exampleInput, original.output.exampleOutput
     x, t = (x, t) if t.size else (original.input.range, original.output.range)
     net = rebuilt(original, x, t)
@@ -119,7 +119,7 @@ def test_pickles_name_only_public_types():
 @pytest.mark.parametrize("name", ["net", "netc"])
 def test_a_loaded_network_with_delays_is_refused_for_that_reason(corpus, name):
     with pytest.raises(ValueError, match=r"train: .*has delays \[1 2\]"):
-        train(workspace("2021_narnet_trainlm.mat")[name], *wave())
+        train(corpus_workspace("training", "2021_narnet_trainlm.mat")[name], *wave())
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,9 @@
 """Follow the runs that MATLAB saved: the same starting weights, division, steps and record."""
 
-import functools
-import warnings
-
 import numpy as np
 import pytest
 
 from matcompat import (
-    MatcompatWarning,
     Struct,
     configure,
     dividerand,
@@ -15,7 +11,6 @@ from matcompat import (
     fitnet,
     getwb,
     init,
-    load,
     mapminmax,
     newff,
     patternnet,
@@ -24,7 +19,7 @@ from matcompat import (
     setwb,
     train,
 )
-from tests.support import CORPUS, corpus_entries
+from tests.support import corpus_entries, corpus_workspace
 
 ENTRIES = corpus_entries("training/manifest.json")
 STOPS = {
@@ -49,16 +44,12 @@ def checks(kind):
     ]
 
 
-@functools.cache
-def workspace(file):
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", MatcompatWarning)
-        return load(CORPUS / "training" / file)
-
-
 def value(entry, expression):
     files = {"s": entry["file"], **entry.get("with", {})}
-    return eval(expression, {"np": np, **{name: workspace(file) for name, file in files.items()}})
+    return eval(
+        expression,
+        {"np": np, **{name: corpus_workspace("training", file) for name, file in files.items()}},
+    )
 
 
 def go_to(check, draws_before=0):

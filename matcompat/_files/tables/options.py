@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from matcompat._calling.arguments import is_default, named_options, quoted
+from matcompat._calling.arguments import is_left_out, named_options, quoted
 from matcompat._files.tables.ranges import Area, area_from, is_whole
 
 BLANKS = " "
@@ -115,11 +115,6 @@ def delimiter_from(function: str, value: object) -> str:
         f"{function}: 'Delimiter' must be a sign that is no part of a number, such as ';', "
         f"or one of 'comma', 'space', 'tab', 'semi', 'bar', got {value!r}."
     )
-
-
-def is_left_out(argument: object) -> bool:
-    """Tell whether a positional argument is '', [] or None, which all skip it."""
-    return not argument if isinstance(argument, str) else is_default(argument)
 
 
 def sheet_and_range(sheet: Any, range: Any) -> tuple[Any, Any]:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from matcompat._calling.arguments import is_left_out
 from matcompat._errors import require, warn
 from matcompat._files.atomic import appending, is_stream, locked, overwriting
 from matcompat._files.tables.options import (
@@ -15,7 +16,6 @@ from matcompat._files.tables.options import (
     delimiter_from,
     encoding_from,
     flag,
-    is_left_out,
     names_spreadsheet,
     sheet_from,
 )
