@@ -125,8 +125,8 @@ def importdata(
 
 def _from_text(source: Source, options: ReadOptions, *, with_delimiter: bool) -> _Imported:
     if options == ReadOptions(is_spreadsheet=False) and not with_delimiter:
-        plain = plain_matrix(source.path, allow_names=True)
-        if plain and not plain.names:
+        plain = plain_matrix(source.path, allow_names=True, numbers_only=True)
+        if plain:
             return _Imported(_without_nan_ends(plain.matrix))
     table = TextTable(source, options)
     labels = max(table.layout.columns.labels, default=-1) + 1

@@ -23,8 +23,11 @@ class Plain(NamedTuple):
     names: list[str]
 
 
-def plain_matrix(path: Path, *, allow_names: bool) -> Plain | None:
-    """Read numbers below a line of names, or else below comments. Return None for other files."""
+def plain_matrix(path: Path, *, allow_names: bool, numbers_only: bool = False) -> Plain | None:
+    """Read numbers below a line of names, or else below comments. Return None for other files.
+
+    With `numbers_only`, a file that has names is one of those, and is not parsed.
+    """
     # A pipe can be read only once.
     if not os.path.isfile(path) or path.suffix in _OPENED_AS_ARCHIVES:
         return None
@@ -35,6 +38,8 @@ def plain_matrix(path: Path, *, allow_names: bool) -> Plain | None:
     skipped = _lines_above(lines, allow_names)
     delimiter = next(filter(lines[skipped].__contains__, ",;\t"), None)
     names = lines[0].split(delimiter) if allow_names and skipped else []
+    if numbers_only and names:
+        return None
     if not _looks_plain(head, lines[skipped], delimiter, allow_names) or not _are_names(names):
         return None
     matrix = _parsed(lines if is_whole else path.absolute(), delimiter, skipped)
